@@ -38,6 +38,8 @@ _CONSUMER = {
 }
 _PRODUCER = {
     "enable.idempotence": True,
+    # With more, a first batch is lost without an error if its partition refuses it but takes the next (KAFKA-15591).
+    "max.in.flight.requests.per.connection": 1,
     # A key goes to the partition that Java clients choose for it.
     "partitioner": "murmur2_random",
 }

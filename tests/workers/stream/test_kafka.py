@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from encoder.errors import InputError
@@ -37,3 +39,14 @@ def test_unreachable_brokers_are_named_with_the_cause(monkeypatch):
     monkeypatch.setattr(module, "CONNECT_SECONDS", 1)
     with pytest.raises(InputError, match=r"cannot reach Kafka at 127\.0\.0\.1"):
         Kafka(f"127.0.0.1:{free_port()}").create_topics(["alerts"])
+
+
+def test_no_record_is_lost_while_the_partitions_of_a_new_topic_come_up(topics):
+    producer = topics.kafka.producer({"linger.ms": 0})
+    for name in ("payments", "onboarding", "decisions", "alerts"):
+        topics.create(name, partitions=24)
+        for number in range(3000):
+            producer.produce(topics.kafka.topic(name), b"%d" % number, b"%d" % number)
+            time.sleep(0.0001)
+        assert producer.flush(60) == 0
+        assert sorted(topics.read(name)) == list(range(3000))
