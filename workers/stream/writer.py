@@ -34,6 +34,7 @@ _ATTEMPT_SECONDS = 5.0
 _ATTEMPTS = 3
 _SMALLEST_LIMIT = 4000
 _FRAMING_BYTES = 200
+_NOT_A_MEMBER = (KafkaError.UNKNOWN_MEMBER_ID, KafkaError.ILLEGAL_GENERATION, KafkaError.FENCED_INSTANCE_ID)
 
 
 class StoppedError(Exception):
@@ -62,15 +63,20 @@ class Writer:
     def commit(self, outputs: Sequence[Output], offsets: list[TopicPartition], membership: Any) -> bool:
         """Commits all or nothing. After False the transaction has ended, but only its offsets can tell which way."""
         self._turn = 1 - self._turn
-        producer = self._producers[self._turn]
+        producer, has_offsets = self._producers[self._turn], False
         try:
             producer.begin_transaction()
-            _produce(producer, outputs)
+            # Offsets go first, so that no record is written by a transaction that is not known to be open.
             if offsets:
                 self._retrying(partial(_send_offsets, producer, offsets, membership))
+                has_offsets = True
+            _produce(producer, outputs)
             self._retrying(producer.commit_transaction)
         except KafkaException as failure:
-            self._recover(failure.args[0])
+            error = failure.args[0]
+            timed_out = self._recover(error).code() == KafkaError._FENCED
+            if timed_out or (has_offsets and not error.retriable()):
+                self._abort_again({topic for topic, *_ in outputs}, offsets, membership)
             return False
         return True
 
@@ -91,25 +97,44 @@ class Writer:
                     raise
                 self.wait_for_brokers(failure.args[0])
 
-    def _recover(self, error: KafkaError) -> None:
+    def _recover(self, error: KafkaError) -> KafkaError:
+        """Ends the failed transaction, and returns the last error on the way."""
         log.warning("a transaction failed and will be redone", extra={"code": error.name(), "cause": error.str()})
         producer = self._producers[self._turn]
         if error.code() == KafkaError.MSG_SIZE_TOO_LARGE:
             if not error.txn_requires_abort():
                 raise InputError(f"a record is larger than Kafka's message.max.bytes, {self._limit}")
             self._halve_limit()
-        elif (error.txn_requires_abort() or error.code() == KafkaError._STATE) and self._abort(producer):
-            return
+        elif error.txn_requires_abort() or error.code() == KafkaError._STATE:
+            try:
+                self._retrying(producer.abort_transaction)
+                return error
+            except KafkaException as failure:
+                error = failure.args[0]
+                log.warning("the transaction cannot be aborted", extra={"cause": error.str()})
         producer.purge(blocking=False)
         self._producers = [self._new_producer(own) for own in self._ids]
+        return error
 
-    def _abort(self, producer: Producer) -> bool:
-        try:
-            self._retrying(producer.abort_transaction)
-        except KafkaException as failure:
-            log.warning("the transaction cannot be aborted", extra={"cause": failure.args[0].str()})
-            return False
-        return True
+    def _abort_again(self, topics: set[str], offsets: list[TopicPartition], membership: Any) -> None:
+        """Kafka 4.3 and 4.4 do not mark an abort in a partition that has no leader at the time (KAFKA-20734).
+
+        Its readers would wait, until this producer's next commit there made the aborted records count. So the
+        producer aborts one more transaction, which touches every partition that the last one could have.
+        """
+        while True:
+            producer = self._producers[self._turn]
+            try:
+                producer.begin_transaction()
+                if _touch(producer, topics):
+                    self._retrying(partial(_touch_group, producer, offsets, membership))
+                    self._retrying(producer.abort_transaction)
+                    return
+                error = KafkaError(KafkaError._STATE, "a partition is not available")
+            except KafkaException as failure:
+                error = failure.args[0]
+            self._recover(error)
+            self.wait_for_brokers(error)
 
     def _halve_limit(self) -> None:
         if self._limit <= _SMALLEST_LIMIT:
@@ -148,6 +173,25 @@ def _send_offsets(producer: Producer, offsets: list[TopicPartition], membership:
         sent.result(seconds + 1)
     except TimeoutError:
         raise KafkaException(KafkaError(KafkaError._TIMED_OUT, "the offsets got no answer", fatal=True)) from None
+
+
+def _touch(producer: Producer, topics: set[str]) -> bool:
+    """Writes a record to each of the topics' partitions. False if one was not delivered."""
+    errors: list[KafkaError | None] = []
+    for topic in topics:
+        for partition in producer.list_topics(topic, _ATTEMPT_SECONDS).topics[topic].partitions:
+            producer.produce(topic, b"{}", b"aborted", partition, lambda error, _: errors.append(error))
+    return producer.flush(_ATTEMPT_SECONDS) == 0 and not any(errors)
+
+
+def _touch_group(producer: Producer, offsets: list[TopicPartition], membership: object, seconds: float) -> None:
+    """A group's partition joins the transaction even if the group then refuses the offsets."""
+    try:
+        if offsets:
+            _send_offsets(producer, offsets, membership, seconds)
+    except KafkaException as failure:
+        if failure.args[0].code() not in _NOT_A_MEMBER:
+            raise
 
 
 def _produce(producer: Producer, outputs: Sequence[Output]) -> None:

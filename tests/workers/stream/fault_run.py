@@ -22,7 +22,7 @@ from confluent_kafka import TopicPartition
 
 from indexes.snapshot.store import Store
 from indexes.sources.source import read_source
-from tests.fixtures.kafka_broker import Broker
+from tests.fixtures.kafka_broker import KEEPS_MARKERS, Broker
 from tests.fixtures.kafka_topics import Topics
 from tests.fixtures.redis_server import RedisServer
 from tests.fixtures.servers import ROOT, wait_until
@@ -289,7 +289,7 @@ if __name__ == "__main__":
     faults = list(islice(cycle(FAULTS), count))
     random.Random(seed).shuffle(faults)
     with tempfile.TemporaryDirectory() as scratch:
-        broker, redis = Broker(Path(scratch)).start(), RedisServer(scratch).start()
+        broker, redis = Broker(Path(scratch), version=KEEPS_MARKERS).start(), RedisServer(scratch).start()
         try:
             base_list = Path(sys.argv[4]).resolve() if sys.argv[4:] else None
             findings = FaultRun(Path(scratch), broker.address, broker, redis, seed, base_list).run(events, faults)

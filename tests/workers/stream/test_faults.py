@@ -1,13 +1,12 @@
 import sys
 
+from tests.fixtures.kafka_broker import KEEPS_MARKERS
 from tests.workers.stream.fault_run import FAULTS, FaultRun
 
 
 def test_faults_leave_one_right_decision_an_event(tmp_path, start_broker, redis_server):
-    broker = start_broker()
-    # Killing the only broker can stall a group, as docs/delivery.md says, so only the long form does that.
-    faults = [fault for fault in FAULTS if fault != "broker_kill"]
-    findings = FaultRun(tmp_path, broker.address, broker, redis_server, seed=1).run(60_000, faults)
+    broker = start_broker(version=KEEPS_MARKERS)
+    findings = FaultRun(tmp_path, broker.address, broker, redis_server, seed=1).run(60_000, FAULTS)
     broker.stop()
     assert not any(findings.values()), findings
 
