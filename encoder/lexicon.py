@@ -1,20 +1,20 @@
 """The words met so far, each described and embedded once. This is the embedding cache's tier in process memory."""
 
+import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from encoder.compiled import Array
+from encoder.compiled import Array, kernel
 from encoder.embedding.embedder import Embedder
-from encoder.text.hashing import offsets
 from encoder.text.legal_forms import mark_legal_forms
 from encoder.text.letters import WORD
 from encoder.text.records import describe, plain_spelling
-from encoder.text.vocabulary import Role
-from encoder.text.words import END, fold
+from encoder.text.word_table import Spellings, add_words, empty_table, spaced
+from encoder.text.words import END, folded_bytes
 
-_SHORTEST_EMBEDDED = 2
+_MOST_SEEN = 250
 
 
 class Tokens(NamedTuple):
@@ -25,71 +25,61 @@ class Tokens(NamedTuple):
     forms: Array
 
 
-class _Rows(dict[str, int]):
-    """Gives a new word the next row."""
-
-    def __init__(self, words: list[str]) -> None:
-        super().__init__(zip(words, range(len(words)), strict=True))
-        self.words = words
-
-    def __missing__(self, word: str) -> int:
-        self[word] = row = len(self.words)
-        self.words.append(word)
-        return row
-
-
 class Lexicon:
-    """Rows stay valid until its owner prunes it, to bound its memory."""
+    """Rows stay valid until its owner prunes it, to bound its memory. A record has no vector until `embed`."""
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._rows = _Rows([END])
-        self._described = 1
+        self._fill_table(f"{END} ".encode(), 1024, 8192)
         self.records = np.zeros(1024, WORD)
-        self._batches_seen = np.zeros(1024, np.int32)
+        self._times_seen = np.zeros(1024, np.uint8)
 
     @property
-    def words(self) -> list[str]:
-        return self._rows.words
+    def spellings(self) -> Spellings:
+        return self._table.spellings
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self._count
 
     def tokenise(self, texts: Sequence[str]) -> Tokens:
-        rows = self.rows(fold(texts))
-        starts = offsets(np.diff(np.flatnonzero(rows == 0), prepend=-1))
-        return Tokens(rows, starts, mark_legal_forms(self.records, rows))
+        rows = self._rows(folded_bytes(texts))
+        return Tokens(rows, _note_tokens(rows, len(texts), self._times_seen), mark_legal_forms(self.records, rows))
 
     def rows(self, words: Sequence[str]) -> Array:
-        rows = np.fromiter(map(self._rows.__getitem__, words), np.int32, len(words))
-        if self._described < len(self):
-            self._describe_new_words()
-        self._batches_seen[rows] += 1
-        return rows
+        return self._rows(" ".join([*words, ""]).encode())
+
+    def embed(self, rows: Array) -> None:
+        """Gives these distinct rows the vectors that they lack."""
+        lacking = _lacking_vectors(self.records, rows)
+        if len(lacking):
+            words = self.spellings.chosen(lacking)
+            self.records["vector"][lacking] = self._embedder.embed([*map(plain_spelling, words)])
 
     def prune(self, most: int) -> Array:
         """Keeps the words that came back most often, and no more than `most`. Returns their former rows, in order."""
-        seen = self._batches_seen[: len(self)]
-        seen[0] = seen.max() + 2  # END keeps row 0
-        kept = np.sort(np.argsort(-seen, kind="stable")[: min(most, np.count_nonzero(seen > 1))])
-        words = self.words
-        self._rows = _Rows([words[row] for row in kept.tolist()])
-        self.records[: len(kept)] = self.records[kept]
+        seen = self._times_seen[: len(self)]
+        seen[0] = _MOST_SEEN + 1  # END keeps row 0
+        kept = np.sort(np.argsort(~seen, kind="stable")[: min(most, np.count_nonzero(seen > 1))]).astype(np.int32)
+        self.records[: len(kept)] = self.records.take(kept)
         seen[: len(kept)], seen[len(kept) :] = (seen[kept] + 1) // 2, 0
-        self._described = len(kept)
+        self._fill_table(spaced(self.spellings, kept).tobytes(), len(self), int(self.spellings.starts[len(self)]))
         return kept
 
-    def _describe_new_words(self) -> None:
-        words = self.words[self._described :]
-        records = describe(words)
-        records["embedded"] = (records["role"] != Role.NUMBER) & (records["length"] >= _SHORTEST_EMBEDDED)
-        embedded = np.flatnonzero(records["embedded"])
-        if len(embedded):
-            spellings = [plain_spelling(words[place]) for place in embedded.tolist()]
-            records["vector"][embedded] = self._embedder.embed(spellings)
-        self.records, self._batches_seen = with_room(self.records, len(self)), with_room(self._batches_seen, len(self))
-        self.records[self._described : len(self)] = records
-        self._described = len(self)
+    def _rows(self, text: bytes) -> Array:
+        codes = np.frombuffer(text, np.uint8)
+        first, most = len(self), int(np.count_nonzero(codes == ord(" ")))
+        letters = int(self.spellings.starts[first])
+        if first + most >= len(self.spellings.starts) or letters + len(text) > len(self.spellings.text):
+            self._fill_table(self.spellings.text[:letters].tobytes(), 2 * first + most, 2 * letters + 2 * len(text))
+        rows, self._count = add_words(self._table, first, codes, most)
+        if first < len(self):
+            self.records, self._times_seen = with_room(self.records, len(self)), with_room(self._times_seen, len(self))
+            self.records[first : len(self)] = describe(self.spellings.run(first, len(self)))
+        return rows
+
+    def _fill_table(self, known: bytes, words: int, letters: int) -> None:
+        self._table = empty_table(words, letters, secrets.randbits(63))
+        self._count = add_words(self._table, 0, np.frombuffer(known, np.uint8), words)[1]
 
 
 def with_room(array: Array, size: int) -> Array:
@@ -99,3 +89,27 @@ def with_room(array: Array, size: int) -> Array:
     grown = np.zeros((size * 3 // 2, *array.shape[1:]), array.dtype)
     grown[: len(array)] = array
     return grown
+
+
+@kernel
+def _note_tokens(rows: Array, texts: int, times_seen: Array) -> Array:
+    """Counts each row as seen, and returns the `starts` of Tokens."""
+    starts, text = np.zeros(texts + 1, np.int32), 0
+    for place in range(len(rows)):
+        times_seen[rows[place]] += times_seen[rows[place]] < _MOST_SEEN
+        starts[text + 1] = place + 1
+        text += rows[place] == 0
+    return starts
+
+
+@kernel
+def _lacking_vectors(records: Array, rows: Array) -> Array:
+    """A vector has length 1, so zeros stand for none."""
+    lacking, count = np.empty(len(rows), np.int32), 0
+    for row in rows:
+        bits = 0
+        for value in records[row].vector:
+            bits |= value
+        lacking[count] = row
+        count += records[row].embedded and not bits
+    return lacking[:count]

@@ -1,7 +1,8 @@
-"""Builds the rarity table from public name data."""
+"""Builds the rarity table and the list of common words from public name data."""
 
 import csv
 import gzip
+import lzma
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -20,6 +21,7 @@ _ONE_COUNTRY = 0.15
 """A word that is common in one country counts as this much of its share there: Kim is no rare name in Seoul."""
 
 _ATTESTED = np.exp(-12.5)
+_COMMON_AMONG_COMPANIES = 3
 
 
 def is_held_out(name: str) -> bool:
@@ -48,6 +50,15 @@ def write_rarity_table(data: Path, leave_out: Collection[str], out: Path) -> Non
     np.savez(out, word_keys=word_keys, word_steps=word_steps, sound_keys=sound_keys, sound_steps=sound_steps)
 
 
+def write_common_words(data: Path, out: Path) -> None:
+    """Benchmarks screen Wikipedia's people and the companies, so no word is here for their sake unless it is common."""
+    words = set().union(*_census(data), *_romanised(data), _attested(data))
+    in_companies = _counts(name for name in companies(data) if not is_held_out(name))
+    words |= {word for word, count in in_companies.items() if count >= _COMMON_AMONG_COMPANIES}
+    chosen = sorted(word for word in words if word.isascii() and word.isalpha() and len(word) > 1)
+    out.write_bytes(lzma.compress("".join(f"{word}\n" for word in chosen).encode()))
+
+
 def _person_shares(data: Path, leave_out: Collection[str]) -> Shares:
     shares: Shares = defaultdict(float)
     by_nationality = defaultdict(list)
@@ -56,12 +67,9 @@ def _person_shares(data: Path, leave_out: Collection[str]) -> Shares:
             by_nationality[nationality].append(name)
     everyone = [name for names in by_nationality.values() for name in names]
     _add(shares, _counts(everyone), 0.4 / len(everyone))
-    for file in ("first_names_2020", "surnames_2020"):
-        counts = _weighted((row[0], int(row[1])) for row in tab_rows(data / f"names/us_census/{file}.tsv.gz"))
+    for counts in _census(data):
         _add(shares, counts, 0.3 / counts.total())
-    for script in ("russian", "arabic"):
-        rows = tab_rows(data / f"names/netranslit/wd_{script}.tokens.tsv.gz")
-        counts = _weighted((row[0], int(row[2])) for row in rows)
+    for counts in _romanised(data):
         _add(shares, counts, 0.4 / counts.total())
     for names in by_nationality.values():
         _raise(shares, {word: n - 0.9 for word, n in _counts(names).items()}, _ONE_COUNTRY / (len(names) + 300))
@@ -69,10 +77,25 @@ def _person_shares(data: Path, leave_out: Collection[str]) -> Shares:
         with (data / f"names/popular_names/{file}.csv").open(encoding="utf-8-sig") as lines:
             popular = _counts(row["Romanized Name"] for row in csv.DictReader(lines))
         _raise(shares, dict.fromkeys(popular, 1), share)
+    _raise(shares, dict.fromkeys(_attested(data), 1), _ATTESTED)
+    return shares
+
+
+def _census(data: Path) -> Iterator[Counter[str]]:
+    for file in ("first_names_2020", "surnames_2020"):
+        yield _weighted((row[0], int(row[1])) for row in tab_rows(data / f"names/us_census/{file}.tsv.gz"))
+
+
+def _romanised(data: Path) -> Iterator[Counter[str]]:
+    for script in ("russian", "arabic"):
+        rows = tab_rows(data / f"names/netranslit/wd_{script}.tokens.tsv.gz")
+        yield _weighted((row[0], int(row[2])) for row in rows)
+
+
+def _attested(data: Path) -> Counter[str]:
     with gzip.open(data / "names/rigour/person_names.txt.gz", "rt", encoding="utf-8") as lines:
         forms = [form for line in lines for form in line.split(" => ")[0].split(", ") if max(form, default="") < "ɐ"]
-    _raise(shares, dict.fromkeys(_counts(forms), 1), _ATTESTED)
-    return shares
+    return _counts(forms)
 
 
 def _other_shares(data: Path, leave_out: Collection[str]) -> Shares:

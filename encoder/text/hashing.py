@@ -19,14 +19,26 @@ def extend(hashed: np.uint64, code: int) -> np.uint64:
 
 
 @step
+def part_hash(codes: Array, start: int, stop: int) -> np.uint64:
+    hashed = np.uint64(0)
+    for at in range(start, stop):
+        hashed = extend(hashed, codes[at])
+    return hashed
+
+
+@step
 def key_of(hashed: np.uint64) -> np.uint32:
     """The 32 well-mixed bits that tables use."""
     return np.uint32(((hashed ^ (hashed >> _HALF)) * _MIX) >> _HALF)
 
 
 class KeyTable(NamedTuple):
-    """`rows[starts[b]:starts[b + 1]]` are the (key, value) pairs in bucket b. A key may have many values."""
+    """`rows[starts[b]:starts[b + 1]]` are the (key, value) pairs in bucket b. A key may have many values.
 
+    `present` has a bit for the low bits of each key. Most keys that are asked for are absent, and it says so at once.
+    """
+
+    present: Array
     starts: Array
     rows: Array
 
@@ -36,7 +48,10 @@ def key_table(keys: Array, values: Array) -> KeyTable:
     keys = pairs >> _HALF
     buckets = len(pairs) + 1
     sizes = np.bincount((keys * np.uint64(buckets) >> _HALF).astype(np.int64), minlength=buckets)
-    return KeyTable(offsets(sizes), np.column_stack([keys, pairs]).astype(np.uint32))
+    present = np.zeros(16 << buckets.bit_length(), bool)
+    present[keys % len(present)] = True
+    rows = np.column_stack([keys, pairs]).astype(np.uint32)
+    return KeyTable(np.packbits(present, bitorder="little"), offsets(sizes), rows)
 
 
 def offsets(sizes: Array) -> Array:
@@ -47,6 +62,8 @@ def offsets(sizes: Array) -> Array:
 @step
 def rows_of(table: KeyTable, key: np.uint32) -> tuple[int, int]:
     """The range of the table's rows that have this key."""
+    if not table.present[np.uint64(key >> 3) & np.uint64(len(table.present) - 1)] >> (key & 7) & 1:
+        return 0, 0
     bucket = np.int64(np.uint64(key) * np.uint64(len(table.starts) - 1) >> _HALF)
     first, stop = int(table.starts[bucket]), int(table.starts[bucket + 1])
     while first < stop and table.rows[first, 0] != key:

@@ -1,12 +1,13 @@
 """Letters as small integers, and what compiled code derives from a word's letters alone."""
 
+import re
 import string
 from collections.abc import Sequence
 
 import numpy as np
 
-from encoder.compiled import Array, kernel, step
-from encoder.text.hashing import BASE, extend, key_of
+from encoder.compiled import Array, Record, kernel, step
+from encoder.text.hashing import BASE, extend, key_of, part_hash
 from encoder.text.scripts import ARABIC_LETTERS, HEBREW_LETTERS
 from encoder.text.words import LONGEST_WORD
 
@@ -44,7 +45,8 @@ WORD = np.dtype(
 
 _ARABIC = "a b t th j h kh d dh r z s sh s d t z a gh f q k l m n h w y p ch zh g v"
 _HEBREW = "a b g d h w z h t y k l m n s a p ts q r sh t"
-_ABJAD = str.maketrans(dict(zip(ARABIC_LETTERS + HEBREW_LETTERS, f"{_ARABIC} {_HEBREW}".split(), strict=True)))
+_ABJAD = dict(zip(map(ord, ARABIC_LETTERS + HEBREW_LETTERS), f"{_ARABIC} {_HEBREW}".split(), strict=True))
+_ABJAD_RUN = re.compile(f"[{ARABIC_LETTERS}{HEBREW_LETTERS}]+")
 _CODES = bytes(max(LETTERS.find(chr(byte)), 0) for byte in range(256))
 
 # Spellings of one sound, longest first. Capitals are final; what stays in lower case is looked up in _SOUND_CLASSES.
@@ -52,13 +54,21 @@ _SOUNDS = (
     ("schtsch", "S"), ("shch", "S"), ("tsch", "S"), ("dsch", "K"), ("sch", "S"), ("tch", "S"), ("dzh", "K"),
     ("kh", "H"), ("ph", "F"), ("ch", "S"), ("sh", "S"), ("zh", "K"), ("gh", "K"), ("th", "T"), ("dh", "T"),
     ("tj", "S"), ("sj", "S"), ("dj", "K"), ("ts", "S"), ("tz", "S"), ("cz", "S"), ("ce", "S"), ("ci", "S"),
-    ("x", "KS"), ("h ", " "), ("j ", " "),
+    ("h ", " "), ("j ", " "),
 )  # fmt: skip
 _SOUND_CLASSES = ("bp", "fvwF", "cgjkqK", "dtT", "szS", "l", "m", "n", "r", "hH")
-_SOUND_CODES = bytes(
-    0 if byte == 32 else next((n + 2 for n, group in enumerate(_SOUND_CLASSES) if chr(byte) in group), 1)
-    for byte in range(256)
+_SOUND_CODES = np.array(
+    [next((n + 2 for n, group in enumerate(_SOUND_CLASSES) if chr(byte) in group), 1) for byte in range(256)], np.uint8
 )
+# `held` has a bit for each letter of the spelling, which tells at once that most words lack it.
+_SOUND_RULES = np.array(
+    [
+        (sum({1 << byte % 64 for byte in old.encode()}), [*old.encode().ljust(8)], len(old), ord(new))
+        for old, new in _SOUNDS
+    ],
+    [("held", "i8"), ("spelling", "u1", 8), ("length", "i8"), ("sound", "u1")],
+)
+_SPACE = 32
 _VOWEL = 1
 # Two spellings of one name rarely differ in many of these, which rules most pairs of words out at once.
 _LETTER_CLASSES = ("bp", "fv", "cgjkqx", "dt", "sz", "l", "m", "n", "r")
@@ -73,23 +83,22 @@ def spell(words: Sequence[str]) -> Array:
     written = spoken = " ".join([*words, ""])
     if not written.isascii():
         records["abjad"] = [not word.isascii() for word in words]
-        written = written.translate(_ABJAD)
+        written = _ABJAD_RUN.sub(_in_latin, written)
         spoken = f" {spoken}".replace(" و", " v").replace("وا", "va").replace("و", "u").replace("ו", "u")
-        spoken = spoken[1:].translate(_ABJAD)
-    for spelling, sound in _SOUNDS:
-        spoken = spoken.replace(spelling, sound)
-    _fill(
-        records,
-        np.frombuffer(written.encode().translate(_CODES), np.uint8),
-        np.frombuffer(spoken.encode().translate(_SOUND_CODES), np.uint8),
-    )
+        spoken = _ABJAD_RUN.sub(_in_latin, spoken[1:])
+    _fill(records, np.frombuffer(written.encode().translate(_CODES), np.uint8))
+    _hear(records, np.frombuffer(spoken.replace("x", "KS").encode(), np.uint8))
     return records
 
 
+def _in_latin(run: re.Match[str]) -> str:
+    return run[0].translate(_ABJAD)
+
+
 @kernel
-def _fill(records: Array, written: Array, spoken: Array) -> None:
-    """`written` holds letter codes and `spoken` sound classes, each with a 0 after every word."""
-    at = heard = 0
+def _fill(records: Array, written: Array) -> None:
+    """`written` holds letter codes, with a 0 after every word."""
+    at = 0
     for word in records:
         word.power = 1
         while written[at]:
@@ -104,22 +113,44 @@ def _fill(records: Array, written: Array, spoken: Array) -> None:
                 word.length += 1
                 word.digits += code >= FIRST_DIGIT
         word.key = key_of(word.hash)
-        skeleton, last = np.uint64(1 << 40), 0
-        while spoken[heard]:
-            if spoken[heard] != _VOWEL and spoken[heard] != last:
-                last = spoken[heard]
-                skeleton = extend(skeleton, last)
-                word.consonants += 1
-            heard += 1
-        word.sound = key_of(skeleton)
         at += 1
-        heard += 1
+
+
+@kernel
+def _hear(records: Array, spoken: Array) -> None:
+    """Fills in each word's sound. `spoken` is ASCII, with a space after every word."""
+    letters, at = np.empty(len(spoken), np.uint8), 0
+    for word in records:
+        size = held = 0
+        while size == 0 or letters[size - 1] != _SPACE:
+            letters[size], held = spoken[at], held | 1 << (spoken[at] & 63)
+            size, at = size + 1, at + 1
+        for rule in _SOUND_RULES:
+            if held & rule.held == rule.held:
+                size = _replace(letters, size, rule)
+        skeleton, last = np.uint64(1 << 40), 0
+        for place in range(size - 1):
+            sound = _SOUND_CODES[letters[place]]
+            if sound != _VOWEL and sound != last:
+                skeleton, last = extend(skeleton, sound), sound
+                word.consonants += 1
+        word.sound = key_of(skeleton)
+
+
+@step
+def _replace(letters: Array, size: int, rule: Record) -> int:
+    """Puts the rule's sound for each of its spellings in `letters[:size]`, and returns the new size."""
+    at = kept = 0
+    while at < size:
+        same = 0
+        while same < rule.length and at + same < size and letters[at + same] == rule.spelling[same]:
+            same += 1
+        letters[kept] = rule.sound if same == rule.length else letters[at]
+        at, kept = at + (same if same == rule.length else 1), kept + 1
+    return kept
 
 
 @step
 def part_key(letters: Array, start: int, stop: int) -> np.uint32:
     """The key that `letters[start:stop]` would have as a Latin word."""
-    hashed = np.uint64(0)
-    for at in range(start, stop):
-        hashed = extend(hashed, letters[at])
-    return key_of(hashed)
+    return key_of(part_hash(letters, start, stop))

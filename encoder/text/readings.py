@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count, repeat
+from operator import contains, not_
 
-from encoder.text.scripts import SYLLABLE_RUN, romanise
+from encoder.text.scripts import BEYOND_LATIN, SYLLABLE_RUN, romanise
 
 _CYRILLIC_TWINS, _THEIR_LATIN = "АВЕКМНОРСТУХІаеорсухкмі", "ABEKMHOPCTYXIaeopcyxkmi"
 _TWINS = _CYRILLIC_TWINS + "ЅЈѕјһԁԛԝӏ" + "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοανικυρηγ"
@@ -36,38 +38,38 @@ _UNMISTAKABLY_CYRILLIC = re.compile(f"(?![{_TWINS}])[а-яА-Я]")
 _UKRAINIAN_OR_BELARUSIAN = re.compile("[іїєґўІЇЄҐЎ]")
 _SYMBOL_IN_WORD = re.compile(r"[A-Za-z][@$!|€]|[@$!|€][A-Za-z]|[A-Za-z][?*#\ufffd]+[A-Za-z]")
 _INVISIBLE_GAP = re.compile("[\u200b-\u200d\u2060\u180e\ufeff\u1160]")
-_BEYOND_LATIN = re.compile("[^\x00-\u024f]")
 
 
 def further_readings(texts: Sequence[str]) -> Iterator[tuple[int, str]]:
     """(place in `texts`, reading) for the few texts that have more than the obvious one."""
-    batch = "".join(texts)
-    if not batch.isascii():
-        for place, text in enumerate(texts):
-            if not text.isascii() and _BEYOND_LATIN.search(text):
-                yield from ((place, reading) for reading in _script_readings(unicodedata.normalize("NFKC", text)))
-    for place in _holding(map(chr, _SYMBOLS), texts, batch):
+    for place in compress(count(), map(not_, map(str.isascii, texts))):
+        if BEYOND_LATIN.search(texts[place]):
+            yield from ((place, reading) for reading in _script_readings(unicodedata.normalize("NFKC", texts[place])))
+    for place in _holding(map(chr, _SYMBOLS), texts):
         if _SYMBOL_IN_WORD.search(texts[place]):
             yield place, texts[place].translate(_SYMBOLS)
 
 
 def name_readings(texts: Sequence[str]) -> Iterator[tuple[int, str]]:
     """What a name field may hold besides: each party of "A c/o B", and Chin-ping as one word and as Jinping."""
-    batch = "".join(texts)
-    for place in _holding("-", texts, batch):
+    for place in _holding("-", texts):
         if _HYPHENATED_SYLLABLES.search(texts[place]):
-            yield place, _HYPHENATED_SYLLABLES.sub(r"\1\2", texts[place])
+            yield place, _HYPHENATED_SYLLABLES.sub(_close_up, texts[place])
             if _THREE_SYLLABLES.fullmatch(texts[place]):
                 yield place, _WADE_GILES.sub(lambda found: _AS_PINYIN[found[0]], texts[place].lower()).replace("-", "")
-    lowered = batch.lower()
-    if any(link in lowered for link in _PARTY_LINKS):
-        for place in _holding(_PARTY_LINKS, [text.lower() for text in texts], lowered):
-            yield from ((place, part) for part in _PARTY_LINK.split(texts[place], _MOST_PARTIES) if part.strip())
+    for place in _holding(_PARTY_LINKS, [*map(str.lower, texts)]):
+        yield from ((place, part) for part in _PARTY_LINK.split(texts[place], _MOST_PARTIES) if part.strip())
 
 
-def _holding(marks: Iterable[str], texts: Sequence[str], batch: str) -> list[int]:
+def _holding(marks: Iterable[str], texts: Sequence[str]) -> list[int]:
     """The places of the texts that hold any of the marks. A look at the whole batch rules most marks out."""
-    return sorted({place for mark in marks if mark in batch for place, text in enumerate(texts) if mark in text})
+    batch = "".join(texts)
+    found = (compress(count(), map(contains, texts, repeat(mark))) for mark in marks if mark in batch)
+    return sorted(set().union(*found))
+
+
+def _close_up(syllables: re.Match[str]) -> str:
+    return syllables[1] + syllables[2]
 
 
 def _script_readings(text: str) -> Iterator[str]:

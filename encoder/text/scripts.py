@@ -6,6 +6,7 @@ would pass for a Latin word that really lacks those vowels.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from anyascii import anyascii
 
@@ -36,8 +37,8 @@ _LETTER_FORMS = {
     "פ": "ף",
     "צ": "ץ",
     "": "ءـ\u115f\u1160\u3164\uffa0",  # hamza, the stretching stroke and Hangul's blank fillers
-    " ": "・·‧\u2800",
 }
+BEYOND_LATIN = re.compile("[^\x00-\u024f]")
 _SYLLABLE = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f\uac00-\ud7a3]"
 SYLLABLE_RUN = re.compile(f"{_SYLLABLE}+")
 _ONE_SYLLABLE = re.compile(_SYLLABLE)
@@ -60,6 +61,8 @@ class _Letters(dict[int, str]):
         category = unicodedata.category(letter)
         if letter in ABJAD_LETTERS or letter.isascii():
             folded = letter
+        elif letter in "・·‧\u2800":
+            folded = " "
         elif category == "Cf" or (category == "Mn" and point < 0x900):  # Indic vowel signs are marks too, and stay
             folded = ""
         elif category[0] in "SZC" and not anyascii(letter).isalpha():
@@ -77,7 +80,17 @@ _LETTERS = _Letters()
 
 def romanise(text: str, *, split_syllables: bool = True) -> str:
     """Lower-case ASCII, Arabic and Hebrew letters only. Each Chinese or Korean syllable is a word unless told not."""
-    text = " " + _MARKS.sub("", unicodedata.normalize("NFKC", text)).lower().translate(_FORMS)
-    text = _ARABIC_ARTICLE.sub("al ", _PAIR.sub(lambda pair: _PAIRS[pair[0]], text))
-    text = (_ONE_SYLLABLE if split_syllables else SYLLABLE_RUN).sub(r" \g<0> ", text)
+    text = " " + unicodedata.normalize("NFKC", text).lower()
+    if BEYOND_LATIN.search(text):
+        text = _MARKS.sub("", text).translate(_FORMS)
+        text = _ARABIC_ARTICLE.sub("al ", _PAIR.sub(lambda pair: _PAIRS[pair[0]], text))
+        text = (_ONE_SYLLABLE if split_syllables else SYLLABLE_RUN).sub(r" \g<0> ", text)
     return text.translate(_LETTERS)
+
+
+def romanised(texts: Sequence[str]) -> bytes:
+    """The texts in UTF-8 with a zero byte after each, and none within. Those that are plain ASCII keep their case."""
+    plain = [text if text.isascii() else romanise(text) for text in texts]
+    if "\0" in "".join(plain):
+        plain = [text.replace("\0", " ") for text in plain]
+    return "\0".join([*plain, ""]).encode()

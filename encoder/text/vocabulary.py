@@ -11,6 +11,8 @@ from nicknames import name_triplets
 from encoder.text.words import END, fold
 
 DATA = Path(__file__).parent / "data"
+COMMON_WORDS = DATA / "common_words.txt.xz"
+"""Folded words of two Latin letters or more, one a line, which `wiresieve fit words` chooses."""
 
 
 class Role(IntEnum):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from encoder.compiled import Array, Record, kernel, step
+from encoder.compiled import Array, Record, kernel, prefetch, step
 from encoder.text.hashing import key_of
 from encoder.text.vocabulary import Role
 from indexes.matching.gate import EDGE, GLANCE, Marks, glance
 from indexes.matching.links import NEIGHBOUR, Neighbours, exact_term, set_neighbour
-from indexes.matching.listed import GAIN_STEPS, Listed, Queries, kind_beside
+from indexes.matching.listed import GAIN_STEPS, NEEDED_BITS, Listed, Queries, kind_beside
 
 CANDIDATE = np.dtype([("text", "i4"), ("name", "i4"), ("anchor", "i4")])
 """`anchor` is the place in the tokens of the word that led to the name."""
@@ -39,13 +39,14 @@ def find_candidates(
             start, stop = max(starts[text], first - _MARGIN), min(starts[text + 1] - 1, first + _ANCHORS + _MARGIN)
             while not _gather(queries, neighbours, listed, start, stop, linked, ends, roles):
                 linked = np.empty(2 * len(linked) + 1024, NEIGHBOUR)
-            _mark(linked, ends, stop - start, marks)
+            _mark(linked, ends, stop - start, listed, marks)
             anchors = first - start, min(first + _ANCHORS, stop) - start
             reached = -1
             while reached < 0:
                 reached = _walk(linked, ends, roles, anchors, listed, marks, candidates, count)
                 if reached < 0:
                     candidates, glances = np.concatenate((candidates, candidates)), np.concatenate((glances, glances))
+            reached = _name_once(candidates, count, reached, listed, marks)
             for at in range(count, reached):
                 found = candidates[at]
                 kind = kind_beside(queries, text, listed.names[found.name])
@@ -96,10 +97,12 @@ def _gather(
 
 
 @step
-def _mark(linked: Array, ends: Array, words: int, marks: Marks) -> None:
+def _mark(linked: Array, ends: Array, words: int, listed: Listed, marks: Marks) -> None:
     for place in range(words):
         for at in range(ends[place], ends[place + 1]):
             term = linked[at].term
+            prefetch(listed.postings, listed.posting_starts[term])
+            prefetch(listed.postings, listed.posting_starts[term] + 16)
             marks.places[term] |= 1 << place
             for kind in range(2):
                 marks.gains[2 * term + kind] = max(marks.gains[2 * term + kind], linked[at].gains[kind], 1)
@@ -123,26 +126,45 @@ def _walk(
     candidates: Array,
     first: int,
 ) -> int:
-    """Adds the names of the postings that the marks satisfy. Returns the new count, or -1 if there is no room."""
-    count, postings, gains = first, listed.postings, marks.gains
+    """Adds the postings that the marks satisfy, each with its row for a name and its anchor's term for a text.
+
+    Returns the new count, or -1 if there is no room. Few pass, at no pattern, so the inner loop has no branch.
+    """
+    count, postings, gains = np.uint64(first), listed.postings, marks.gains
     for place in range(anchors[0], anchors[1]):
         has_initial = roles[place - 1] == Role.INITIAL.value or roles[place + 1] == Role.INITIAL.value
         bonus = np.uint8(_INITIAL_GAIN * has_initial)
         for at in range(ends[place], ends[place + 1]):
-            term, own = linked[at].term, linked[at].gains
-            for row in range(np.uint32(listed.posting_starts[term]), np.uint32(listed.posting_starts[term + 1])):
-                partner = postings[row].partner
-                if gains[partner] + own[partner & np.uint32(1)] + bonus < postings[row].needed:
-                    continue
-                name = postings[row].name
-                if first <= marks.offers[name] < count and _is_offered(
-                    candidates[marks.offers[name]], name, place, marks.places[term], listed
-                ):
-                    continue
-                if count == len(candidates):
-                    return -1
-                marks.offers[name], candidates[count].name, candidates[count].anchor = count, name, place
-                count += 1
+            term, own, before = linked[at].term, linked[at].gains, count
+            start, stop = np.uint32(listed.posting_starts[term]), np.uint32(listed.posting_starts[term + 1])
+            if count + stop - start > len(candidates):
+                return -1
+            for row in range(start, stop):
+                partner = np.uint32(postings[row] >> NEEDED_BITS)
+                candidates[count].name = row
+                count += np.uint64(gains[partner] + own[partner & np.uint32(1)] + bonus >= np.uint8(postings[row]))
+            for found in range(before, count):
+                prefetch(listed.posting_names, candidates[found].name)
+                candidates[found].text, candidates[found].anchor = term, place
+    return int(np.int64(count))
+
+
+@step
+def _name_once(candidates: Array, first: int, stop: int, listed: Listed, marks: Marks) -> int:
+    """Turns what `_walk` added into one candidate for each mention of a name. Returns the new count."""
+    for at in range(first, stop):
+        name = candidates[at].name = listed.posting_names[candidates[at].name]
+        prefetch(listed.names, name)
+        prefetch(marks.offers, name)
+    count = first
+    for at in range(first, stop):
+        term, name, place = candidates[at].text, candidates[at].name, candidates[at].anchor
+        last = marks.offers[name]
+        if not (first <= last < count and _is_offered(candidates[last], name, place, marks.places[term], listed)):
+            prefetch(listed.parts, listed.names[name].start)
+            prefetch(listed.weights, listed.names[name].start)
+            marks.offers[name], candidates[count].name, candidates[count].anchor = count, name, place
+            count += 1
     return count
 
 

@@ -9,10 +9,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from stdnum.iso7064 import mod_97_10
 
+from encoder.text.scripts import romanised
 from indexes.countries import country_code
 from indexes.matching.place_words import SOUNDS, Phrase, Role, Words, is_named_after, means_place, split_words
 from indexes.matching.places import Place, Places
-from indexes.matching.runs import find_runs, run_table, spelt
+from indexes.matching.runs import find_runs, run_table
 
 _LONG_WORD = re.compile(rb"[a-z]{7,}")
 _LONGEST_PHRASE = 8
@@ -58,7 +59,7 @@ class Gazetteer:
         self._misspelt = lru_cache(maxsize=1 << 16)(self._nearest)
 
     def suspects(self, texts: bytes) -> set[int]:
-        """The places of the `spelt` texts that hold a place's name or code, or what may be an IBAN or BIC there."""
+        """The places of the `romanised` texts that hold a place's name or code, or what may be an IBAN or BIC there."""
         found = {run[0] for run in find_runs(texts.translate(SOUNDS, b"'"), self._table)}
         place, counted, capitals = 0, 0, texts.upper()
         for start in sorted(code.start() for pattern in self._bank_codes for code in pattern.finditer(capitals)):
@@ -68,7 +69,7 @@ class Gazetteer:
 
     def misspelt(self, addresses: Sequence[str]) -> set[int]:
         """The places of the addresses with a word that is one slip away from a long name."""
-        sounds = spelt(addresses).translate(SOUNDS, b"'")
+        sounds = romanised(addresses).translate(SOUNDS, b"'")
         if not self._has_slip(sounds):
             return set()
         return {place for place, address in enumerate(sounds.split(b"\0")) if self._has_slip(address)}
@@ -82,7 +83,7 @@ class Gazetteer:
 
     def in_bank_code(self, text: str) -> list[PlaceMatch]:
         """A field that is meant for an IBAN or a BIC, so a wrong check digit excuses nothing."""
-        value = re.sub(r"^(?:IBAN|BIC|SWIFT)\b|[\W_]", "", spelt([text]).upper().decode().strip())
+        value = re.sub(r"^(?:IBAN|BIC|SWIFT)\b|[\W_]", "", romanised([text]).upper().decode().strip())
         if found := self._iban.fullmatch(value):
             return [PlaceMatch(self._codes[found[1]], "iban-country", found[1])]
         if found := self._bic.fullmatch(value):

@@ -1,15 +1,14 @@
 """Listed identifiers in identifier fields and in free text."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from encoder.text.hashing import KeyTable
+from encoder.text.scripts import romanised
 from indexes.entries import Entry, Identifier
-from indexes.matching.runs import PLAIN, find_runs, run_table, spelt
+from indexes.matching.runs import PLAIN, find_runs, run_table
 
 _SHORTEST = 5
 _LONG_NUMBER = 10
@@ -37,27 +36,26 @@ class IdentifierMatch(NamedTuple):
     is_distinctive: bool
 
 
-def identifier_arrays(entries: Sequence[Entry]) -> dict[str, NDArray[Any]]:
-    """A hash table from identifiers to their entries' numbers, for a NameIndex to store."""
+def identifier_table(entries: Sequence[Entry]) -> KeyTable:
+    """From identifiers to their entries' numbers, for a NameIndex to store."""
     listed = [(_compared(found), number) for number, entry in enumerate(entries) for found in entry.identifiers]
     listed = [(value, number) for value, number in listed if len(value) >= _SHORTEST]
-    table = run_table(b"".join(value + b"\0" for value, _ in listed), [number for _, number in listed])
-    return {"identifier_starts": table.starts, "identifier_rows": table.rows}
+    return run_table(b"".join(value + b"\0" for value, _ in listed), [number for _, number in listed])
 
 
-def identifier_suspects(texts: bytes, arrays: Mapping[str, NDArray[Any]]) -> set[int]:
-    """The places of the `spelt` texts in which `find_identifiers` could find something."""
-    return {run[0] for run in find_runs(texts.translate(PLAIN), _table(arrays))}
+def identifier_suspects(texts: bytes, table: KeyTable) -> set[int]:
+    """The places of the `romanised` texts in which `find_identifiers` could find something."""
+    return {run[0] for run in find_runs(texts.translate(PLAIN), table)}
 
 
 def find_identifiers(
-    texts: bytes, kinds: Sequence[str], arrays: Mapping[str, NDArray[Any]], entry: Callable[[int], tuple[str, Entry]]
+    texts: bytes, kinds: Sequence[str], table: KeyTable, entry: Callable[[int], tuple[str, Entry]]
 ) -> Iterator[IdentifierMatch]:
-    """Each entry once for a text. `texts` are `spelt`; those whose kind is not `identifier` or `account` are prose."""
+    """Each entry once for a text. `texts` are `romanised`, and prose unless of the kind `identifier` or `account`."""
     plain = texts.translate(PLAIN)
     listed = cache(lambda number: [(_compared(found), found) for found in entry(number)[1].identifiers])
     reported = set()
-    for place, start, stop, number in find_runs(plain, _table(arrays)):
+    for place, start, stop, number in find_runs(plain, table):
         run = plain[start:stop]
         before = plain[max(start - _LOOK_BACK, 0) : start].rpartition(b"\0")[2]
         is_whole = not (before + plain[stop : stop + _LOOK_BACK].partition(b"\0")[0]).strip()
@@ -70,17 +68,13 @@ def find_identifiers(
                 yield IdentifierMatch(place, number, found, is_distinctive)
 
 
-def _table(arrays: Mapping[str, NDArray[Any]]) -> KeyTable:
-    return KeyTable(arrays["identifier_starts"], arrays["identifier_rows"])
-
-
 def _is_bic(value: bytes, identifier: Identifier) -> bool:
     """An own list may give a BIC without saying so."""
     return identifier.kind in ("bic", "other") and _BIC.fullmatch(value) is not None
 
 
 def _compared(identifier: Identifier) -> bytes:
-    value = spelt([identifier.value]).translate(PLAIN).translate(None, b" \0")
+    value = romanised([identifier.value]).translate(PLAIN).translate(None, b" \0")
     return value[:8] if _is_bic(value, identifier) else value
 
 

@@ -1,22 +1,24 @@
-"""Each lexicon word's listed neighbours in one index. They are found once, so a known word costs a look-up."""
+"""Finds a word's listed neighbours: the terms that the graph or a key offers, and a rule accepts."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from encoder.compiled import Array, Record, kernel, step
-from encoder.lexicon import Lexicon, with_room
+from encoder.compiled import Array, Record, kernel, prefetch, step
 from encoder.text.edits import edit_scratch
-from encoder.text.hashing import KeyTable, extend, key_of, offsets, rows_of
+from encoder.text.hashing import KeyTable, extend, key_of, rows_of
 from encoder.text.letters import part_key
 from encoder.text.records import equivalents_table
 from encoder.text.vocabulary import Role
 from indexes.matching.keys import MOST_KEYS, word_keys
 from indexes.matching.likeness import NATS_PER_SLIP, Rule, compare, is_on, shared_rarity
 from indexes.matching.listed import GAIN_STEPS, Listed
-from indexes.matching.name_index import NEIGHBOURS, NameIndex
 
-NEIGHBOUR = np.dtype([("term", "i4"), ("gains", "u1", 2)], align=True)
+Nearest = Callable[[Array], Array]
+"""From vectors to the terms nearest to each."""
+
+NEIGHBOUR = np.dtype([("term", "i4"), ("gains", "u1", 2)])
 """`gains` is the link's worth to a company and to a person, in units of 1 / GAIN_STEPS nats."""
 
 _MOST_FOUND = 1024
@@ -36,53 +38,39 @@ class Neighbours(NamedTuple):
     found: Array
 
 
-class NeighbourCache:
-    def __init__(self, index: NameIndex, lexicon: Lexicon, rules: int) -> None:
-        self._index, self._lexicon, self._rules = index, lexicon, rules
-        self._spans = np.zeros((1, 2), np.int32)
-        self._found = np.zeros(1, NEIGHBOUR)
-        self.size = 1
+class Runs(NamedTuple):
+    """Word w has `found[ends[w]:ends[w + 1]]`."""
 
-    def covering(self, rows: Array) -> Neighbours:
-        self._spans = with_room(self._spans, len(self._lexicon))
-        new = np.unique(rows[self._spans[rows, 1] == 0])
-        if len(new):
-            words = self._lexicon.records[new]
-            nearest = np.zeros((len(new), NEIGHBOURS), np.int32)
-            if self._rules >> Rule.EMBEDDING & 1:
-                nearest[words["embedded"]] = self._index.nearest(words["vector"][words["embedded"]])
-            ends, found = _link(words, nearest, self._index.listed, self._rules, equivalents_table(), edit_scratch())
-            self._spans[new] = self.size + np.column_stack([ends[:-1], ends[1:]])
-            self._found = with_room(self._found, self.size + len(found))
-            self._found[self.size : self.size + len(found)] = found
-            self.size += len(found)
-        return Neighbours(self._spans, self._found)
+    ends: Array
+    found: Array
 
-    def keep(self, rows: Array) -> None:
-        """Follows the lexicon, which has been pruned to these rows."""
-        starts, stops = with_room(self._spans, rows[-1] + 1)[rows].T
-        ends = offsets(stops - starts)
-        taken = np.repeat(starts - ends[:-1], stops - starts) + np.arange(ends[-1])
-        self._found = np.concatenate([self._found[:1], self._found[taken]], dtype=NEIGHBOUR)
-        self._spans = (np.column_stack([ends[:-1], ends[1:]]) + 1) * (stops > 0)[:, None]
-        self.size = len(self._found)
+
+def link_words(words: Array, listed: Listed, nearest: Nearest, rules: int) -> Runs:
+    """`words` are WORD records with their vectors."""
+    vectors = words["vector"][words["embedded"]]
+    offered = nearest(vectors) if len(vectors) and rules >> Rule.EMBEDDING & 1 else np.zeros((len(vectors), 0), "i4")
+    return _link(words, offered, listed, rules, equivalents_table(), edit_scratch())
 
 
 @kernel
-def _link(
-    words: Array, nearest: Array, listed: Listed, rules: int, equivalents: KeyTable, scratch: Array
-) -> tuple[Array, Array]:
-    """Word w gets `found[ends[w]:ends[w + 1]]`: the terms that the graph or a key offers and a rule accepts."""
+def _link(words: Array, nearest: Array, listed: Listed, rules: int, equivalents: KeyTable, scratch: Array) -> Runs:
+    """`nearest` has a row of terms for each word that is embedded."""
     ends = np.zeros(len(words) + 1, np.int32)
     found = np.empty(8 * len(words) + 2 * _MOST_FOUND, NEIGHBOUR)
     keys, offered = np.empty(MOST_KEYS, np.uint32), np.empty(_MOST_FOUND, np.int32)
-    count = 0
+    count = embedded = 0
     for place in range(len(words)):
         if count + 2 * _MOST_FOUND > len(found):
             found = np.concatenate((found, found))
         word = words[place]
         usual = _FILLER_RARITY if word.role == Role.FILLER.value else min(word.person_rarity, word.other_rarity) + 3.0
-        for at in range(_offer(word, nearest[place], listed.keys, equivalents, keys, offered)):
+        offers = _offer(word, listed.keys, equivalents, keys, offered)
+        for at in range(nearest.shape[1] * word.embedded):
+            offers = _offer_term(nearest[embedded, at], offered, offers)
+        embedded += word.embedded
+        for at in range(offers):
+            prefetch(listed.terms, offered[at])
+        for at in range(offers):
             term = listed.terms[offered[at]]
             rule, slip, _, _ = compare(word, term, rules, equivalents, scratch)
             most = usual if rule in _RESPELLINGS else np.inf
@@ -94,7 +82,7 @@ def _link(
         if word.length >= _SHORTEST_GLUED and not word.abjad and is_on(rules, Rule.JOINED):
             count = _add_pieces(word, listed, found, count)
         ends[place + 1] = count
-    return ends, found[:count]
+    return Runs(ends, found[:count])
 
 
 @step
@@ -104,17 +92,15 @@ def set_neighbour(neighbour: Record, term: int, other: float, person: float) -> 
 
 
 @step
-def _offer(word: Record, nearest: Array, table: KeyTable, equivalents: KeyTable, keys: Array, offered: Array) -> int:
-    """Writes the distinct terms worth comparing with the word and returns their number. The word's own comes first."""
-    count = 0
-    for at in range(word_keys(word, keys)):
+def _offer(word: Record, table: KeyTable, equivalents: KeyTable, keys: Array, offered: Array) -> int:
+    """Writes the distinct terms that share a key with the word, and returns their number. Its own comes first."""
+    count, own = 0, word_keys(word, keys)
+    for at in range(own):
         count = _offer_filed(table, keys[at], at == 0, offered, count)
     if word.has_equivalents:
         first, stop = rows_of(equivalents, word.key)
         for row in range(first, stop):
             count = _offer_filed(table, equivalents.rows[row, 1], True, offered, count)
-    for term in nearest:
-        count = _offer_term(term, offered, count)
     return count
 
 

@@ -48,10 +48,11 @@ NAME = np.dtype(
     align=True,
 )
 
-POSTING = np.dtype([("partner", "u4"), ("name", "i4"), ("needed", "u1")])
-"""A name is a candidate when its anchor and another of its terms gain `needed` together.
+NEEDED_BITS = 8
+"""A posting is a partner above this many bits of gain, which it and the anchor need to make the name a candidate.
 
-`partner` is twice that term, plus 1 for a person. Term 0 is never linked, so it stands for the anchor alone.
+The partner is twice another of the name's terms, plus 1 for a person. Term 0 is never linked, so it stands for the
+anchor alone.
 """
 
 
@@ -67,6 +68,7 @@ class Listed(NamedTuple):
     weights: Array  # beside `parts`: the rarity of a word that is not optional, in units of 1 / GAIN_STEPS nats
     posting_starts: Array  # term t is the anchor of `postings[posting_starts[t]:posting_starts[t + 1]]`
     postings: Array
+    posting_names: Array  # beside `postings`
 
 
 class Queries(NamedTuple):

@@ -18,10 +18,10 @@ from indexes.matching.forest import forests_version
 from indexes.matching.gate import GATED_FROM, Marks, passes
 from indexes.matching.hit import Evidence
 from indexes.matching.likeness import ALL_RULES
-from indexes.matching.links import NeighbourCache
 from indexes.matching.listed import Kind, Listed, Queries
 from indexes.matching.name_arrays import name_arrays
 from indexes.matching.name_index import NameIndex
+from indexes.matching.neighbours import NeighbourCache
 from indexes.matching.own_equivalents import Groups, equivalent_readings
 from indexes.matching.pairing import WIDEST, new_pairing
 from indexes.matching.score import scores
@@ -88,7 +88,7 @@ class Matcher:
     def version(self) -> str:
         return f"{self.embedder.version}-{forests_version()}"
 
-    def read(self, texts: Sequence[str], kinds: Sequence[int], equivalents: Groups = ()) -> Batch:
+    def read(self, texts: Sequence[str], kinds: Sequence[int] | Array, equivalents: Groups = ()) -> Batch:
         """`kinds` holds each text's Kind. A batch is good until the next is read."""
         if self._is_spent:
             self._forget()
@@ -97,14 +97,16 @@ class Matcher:
             for search in self._searches.values():
                 search.neighbours.keep(kept)
         further = [*further_readings(texts), *equivalent_readings(texts, equivalents)]
-        further += [(place, reading) for place, reading in name_readings(texts) if kinds[place] != Kind.FREE_TEXT]
+        kinds = np.asarray(kinds, np.uint8)
+        names = np.flatnonzero(kinds != Kind.FREE_TEXT).tolist()
+        further += [(names[at], reading) for at, reading in name_readings([texts[place] for place in names])]
         places = np.concatenate([np.arange(len(texts)), np.array([place for place, _ in further], np.int64)])
         self._is_spent = True  # if a word breaks the lexicon, it must not break the next batch too
         tokens = self._lexicon.tokenise([*texts, *(reading for _, reading in further)])
         self._is_spent = False
         self.words_read += len(tokens.rows) - len(places)
         lengths = np.fromiter(map(len, map(str.strip, texts)), np.int32, len(texts))
-        queries = Queries(tokens, self._lexicon.records, np.array(kinds, np.uint8)[places], lengths[places])
+        queries = Queries(tokens, self._lexicon.records, kinds[places], lengths[places])
         return Batch(queries, places, np.flatnonzero(np.diff(tokens.starts[: len(texts) + 1]) == 1).tolist())
 
     def match(self, batch: Batch, index: NameIndex, lowest: float | Array, rules: int = ALL_RULES) -> list[Match]:
@@ -154,6 +156,7 @@ class Matcher:
             part = slice(start, start + 8 * _WEIGHED_AT_ONCE)
             listed = name_arrays([Entry("", (Name(name),), "person") for name in right[part]], Lexicon(self.embedder))
             queries = self.read(left[part], [Kind.PERSON] * len(left[part])).queries
+            self._lexicon.embed(np.unique(queries.tokens.rows))
             texts, names = np.unique(listed.names["entry"], return_index=True)
             candidates = np.zeros(len(texts), CANDIDATE)
             candidates["text"], candidates["name"], candidates["anchor"] = texts, names, queries.tokens.starts[texts]
@@ -165,11 +168,11 @@ class Matcher:
     ) -> tuple[int, list[str], list[Link], bool]:
         text, name, _ = candidate
         origin = int(weighed.origins[at])
-        rows = queries.tokens.rows[origin : min(origin + WIDEST, queries.tokens.starts[text + 1] - 1)].tolist()
+        rows = queries.tokens.rows[origin : min(origin + WIDEST, queries.tokens.starts[text + 1] - 1)]
         links = weighed.links[weighed.link_starts[at] : weighed.link_starts[at + 1]]
         sides = links["words"].T.tolist()
         found = list(zip(*sides, links["rule"].tolist(), links["slip"].tolist(), strict=True))
-        return name, [self._lexicon.words[row] for row in rows], found, bool(queries.kinds[text] == Kind.FREE_TEXT)
+        return name, self._lexicon.spellings.chosen(rows), found, bool(queries.kinds[text] == Kind.FREE_TEXT)
 
     def _forget(self) -> None:
         self._lexicon = Lexicon(self.embedder)

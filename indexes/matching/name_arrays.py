@@ -55,6 +55,7 @@ def name_arrays(entries: Sequence[Entry], lexicon: Lexicon) -> Listed:
         weights += [rarity.get(word.text, 0) for word in words] + [0] * len(compounds)
         forms += [0 if person else word.form for word in words] + [0] * len(compounds)
     part_rows, name_records = lexicon.rows(parts), np.array(names, NAME)
+    lexicon.embed(np.arange(len(lexicon), dtype=np.int32))
     described = lexicon.records[: len(lexicon)]
     steps = (np.array(weights, np.float32) * GAIN_STEPS).astype(np.uint8)
     keys = all_keys(described)
@@ -118,10 +119,11 @@ def _cut_endings(texts: list[str]) -> list[list[str]]:
 def _tokenise(texts: list[str], lexicon: Lexicon) -> Iterator[list[_Word]]:
     tokens = lexicon.tokenise(texts)
     role, person, other = (lexicon.records[field].tolist() for field in ("role", "person_rarity", "other_rarity"))
+    words = lexicon.spellings.run(0, len(lexicon))
     rows, forms = tokens.rows.tolist(), tokens.forms.tolist()
     for start, stop in pairwise(tokens.starts.tolist()):
         found = zip(rows[start : stop - 1], forms[start : stop - 1], strict=True)
-        yield [_Word(lexicon.words[row], role[row], form, person[row], other[row]) for row, form in found]
+        yield [_Word(words[row], role[row], form, person[row], other[row]) for row, form in found]
 
 
 def _looks_personal(words: list[_Word]) -> bool:

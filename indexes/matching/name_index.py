@@ -2,33 +2,32 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
-import faiss
 import msgspec
 import numpy as np
 
-from encoder.compiled import Array
 from encoder.embedding.embedder import Embedder
 from encoder.lexicon import Lexicon
 from encoder.text.hashing import KeyTable, offsets
 from encoder.text.vocabulary import DATA
+from encoder.text.word_table import Spellings
 from indexes.entries import Entry, Watchlist
-from indexes.matching.identifiers import identifier_arrays
+from indexes.matching.common_words import common_word_arrays, read_common_words
+from indexes.matching.graph import Graph, write_graph
+from indexes.matching.identifiers import identifier_table
 from indexes.matching.listed import Listed
 from indexes.matching.name_arrays import name_arrays
 
-NEIGHBOURS = 10
-_GRAPH_DEGREE = 12
-_BUILD_BREADTH = 48
-_SEARCH_BREADTH = 12
+PREPARED_FROM = 10_000
+"""Names. Preparing the common words takes seconds, which a change to a smaller list should not wait for."""
 
 _NAMES_KEPT = 20_000
 
 _GRAPH = "words.hnsw"
-_TABLES = ("exact", "keys")
-_WRITERS = ("identifiers", "runs", "keys", "listed", "name_arrays", "name_index", "postings")
+_TABLES = ("exact", "keys", "identifiers")
+_WRITERS = "common_words graph identifiers keys likeness links listed name_arrays name_index postings runs"
 _ENTRY = msgspec.msgpack.Decoder(tuple[str, Entry])
 
 
@@ -41,7 +40,7 @@ def index_recipe(embedder: Embedder) -> str:
 def _writers_digest() -> bytes:
     here = Path(__file__).parent
     files = [*DATA.parent.glob("*.py"), *DATA.glob("*.*"), DATA.parent.parent / "lexicon.py"]
-    files += [here / f"{name}.py" for name in _WRITERS]
+    files += [here / f"{name}.py" for name in _WRITERS.split()]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
 
 
@@ -51,25 +50,22 @@ def write_name_index(watchlists: Sequence[Watchlist], folder: Path, embedder: Em
     listed = name_arrays(entries, lexicon)
     packed = [msgspec.msgpack.encode((found.name, entry)) for found in watchlists for entry in found.entries]
     graph_terms = np.flatnonzero(listed.terms["embedded"]).astype(np.int32)
+    write_graph(listed.terms["vector"][graph_terms], folder / _GRAPH)
+    parts = listed._asdict() | {"identifiers": identifier_table(entries)}
     arrays = {
-        **identifier_arrays(entries),
-        **{name: array for name, array in listed._asdict().items() if name not in _TABLES},
-        **{f"{name}_{part}": array for name in _TABLES for part, array in getattr(listed, name)._asdict().items()},
+        **{name: array for name, array in parts.items() if name not in _TABLES},
+        **{f"{name}_{part}": array for name in _TABLES for part, array in parts[name]._asdict().items()},
         "digest": np.frombuffer(hashlib.sha256(index_recipe(embedder).encode() + b"".join(packed)).digest(), np.uint8),
         "graph_terms": graph_terms,
-        "spellings": np.frombuffer(" ".join(lexicon.words).encode(), np.uint8),
-        "spelling_starts": offsets(np.array([len(word.encode()) + 1 for word in lexicon.words])),
+        "spellings": lexicon.spellings.text[: lexicon.spellings.starts[len(lexicon)]],
+        "spelling_starts": lexicon.spellings.starts[: len(lexicon) + 1],
         "entries": np.frombuffer(b"".join(packed), np.uint8),
         "entry_starts": offsets(np.array([len(entry) for entry in packed], np.int64)),
     }
+    if len(listed.names) >= PREPARED_FROM:
+        arrays |= common_word_arrays(listed, Graph(folder / _GRAPH, graph_terms).nearest, embedder)
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
-    faiss.omp_set_num_threads(1)  # threads would make the graph depend on their timing
-    vectors = listed.terms["vector"][graph_terms].astype(np.float32)
-    graph = faiss.IndexHNSWFlat(vectors.shape[1], _GRAPH_DEGREE)
-    graph.hnsw.efConstruction, graph.hnsw.efSearch = _BUILD_BREADTH, _SEARCH_BREADTH
-    graph.add(vectors)
-    (folder / _GRAPH).write_bytes(faiss.serialize_index(graph).tobytes())
 
 
 class NameIndex:
@@ -78,11 +74,14 @@ class NameIndex:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
-        tables = {name: KeyTable(self.arrays[f"{name}_starts"], self.arrays[f"{name}_rows"]) for name in _TABLES}
+        tables = {name: KeyTable._make(self.arrays[f"{name}_{part}"] for part in KeyTable._fields) for name in _TABLES}
         self.listed = Listed._make((self.arrays | tables)[name] for name in Listed._fields)
+        self.identifiers = tables["identifiers"]
+        self.common = read_common_words(self.arrays)
+        self.nearest = Graph(folder / _GRAPH, self.arrays["graph_terms"]).nearest
         self.digest = self.arrays["digest"].tobytes().hex()
+        self._spellings = Spellings(self.arrays["spellings"], self.arrays["spelling_starts"])
         self._names: dict[int, tuple[int, list[str]]] = {}
-        self._graph = faiss.read_index(str(folder / _GRAPH), faiss.IO_FLAG_MMAP_IFC)
 
     def __len__(self) -> int:
         return len(self.arrays["entry_starts"]) - 1
@@ -104,24 +103,12 @@ class NameIndex:
             if len(self._names) > _NAMES_KEPT:
                 self._names.clear()
             start, _, alias, _, words, *_ = self.listed.names[number].item()
-            self._names[number] = alias, [*map(self.spelling, self.listed.parts[start : start + words].tolist())]
+            self._names[number] = alias, self._spellings.chosen(self.listed.parts[start : start + words])
         return self._names[number]
 
     def spelling(self, term: int) -> str:
-        start, stop = self.arrays["spelling_starts"][term : term + 2].tolist()
-        return str(self.arrays["spellings"].data[start : stop - 1], "utf-8")
-
-    def nearest(self, vectors: Array, count: int = NEIGHBOURS) -> Array:
-        """The terms nearest to each vector, nearest first. Term 0, which is no word, fills a short row."""
-        faiss.omp_set_num_threads(1)
-        _, found = self._graph.search(vectors.astype(np.float32), count)
-        return self._graph_terms[found]
+        return self._spellings.run(term, term + 1)[0]
 
     def _packed(self, number: int) -> memoryview:
         start, stop = self.arrays["entry_starts"][number : number + 2].tolist()
         return self.arrays["entries"].data[start:stop]
-
-    @cached_property
-    def _graph_terms(self) -> Array:
-        """FAISS marks a missing neighbour with -1, which picks the 0 at the end."""
-        return np.append(self.arrays["graph_terms"], np.int32(0))

@@ -5,8 +5,9 @@ import tomllib
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from encoder.text.scripts import romanised
 from indexes.countries import country_code
-from indexes.matching.runs import PLAIN, spelt
+from indexes.matching.runs import PLAIN
 
 _ALIKE = bytes.maketrans(b"cjywz", b"kiivs")
 SOUNDS = PLAIN.translate(_ALIKE)
@@ -38,7 +39,7 @@ class Words(NamedTuple):
 
 def split_words(text: str) -> Words:
     found = Words([], [])
-    for number, part in enumerate(_BREAKS.split(spelt([text]).replace(b"'", b""))):
+    for number, part in enumerate(_BREAKS.split(romanised([text]).replace(b"'", b""))):
         words = _WORD.findall(part.translate(SOUNDS))
         found.words.extend(words)
         found.parts.extend([number] * len(words))

@@ -69,7 +69,7 @@ def _spellings(names: pl.Series) -> pl.DataFrame:
         # Lord and Khan are surnames too.
         words = pl.select(pl.when(untitled.list.len() > 1).then(untitled).otherwise(every)).to_series().list.sort()
         distinct = words.explode().drop_nulls().unique()
-        rarities = word_rarities(spell(distinct.to_list())["key"])[:, 0]
+        rarities = word_rarities(spell(distinct.to_list())["key"])
         rarity = words.list.eval(word.replace_strict(distinct, rarities)).list.sort().list.tail(2).list.sum()
         parts.append(
             pl.DataFrame({"spelling": words.list.join(" ").replace("", None), "rarity": rarity.cast(pl.Float32)})

@@ -10,8 +10,9 @@ from encoder.compiled import Array
 from encoder.embedding.embedder import SCALE, Embedder
 from encoder.errors import InputError
 from encoder.lexicon import Lexicon
+from indexes.matching.graph import NEIGHBOURS
 from indexes.matching.listed import LONGEST_NAME
-from indexes.matching.name_index import NEIGHBOURS, NameIndex
+from indexes.matching.name_index import NameIndex
 
 _MOST_WORDS = 2000
 
@@ -59,6 +60,7 @@ def _vectors(words: Sequence[str], embedder: Embedder) -> Array:
     """As the matcher sees the words, less those that it does not embed."""
     lexicon = Lexicon(embedder)
     rows = lexicon.rows(words)
+    lexicon.embed(np.unique(rows))
     records = lexicon.records[rows]
     return np.asarray(records["vector"][records["embedded"]], np.float32)
 

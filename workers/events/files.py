@@ -21,6 +21,10 @@ from workers.events.settings import EventSettings
 from workers.events.table_events import read_table_events
 from workers.screening.decision import Source
 
+Record = tuple[int | None, bytes]
+"""The line on which it starts, if the file holds several, and its bytes."""
+
+_BYTES_AT_ONCE = 1 << 16
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_LINE = re.compile(rb'^\{\s*"', re.MULTILINE)
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
@@ -58,13 +62,23 @@ def _is_json(name: str, kind: str, start: bytes) -> bool:
     return not name.lower().endswith((".csv", ".tsv")) and _JSON_LINE.search(start) is not None
 
 
-def _events(
-    records: Iterable[tuple[int | None, bytes]], name: str, reader: EventReader
-) -> Iterator[tuple[Event, Source]]:
-    for line, payload in records:
-        events, digest = reader.read(payload), sha256(payload).hexdigest()
-        for position, event in enumerate(events, 1):
-            yield event, Source(digest, position, len(events), None, None, line, name)
+def _events(records: Iterable[Record], name: str, reader: EventReader) -> Iterator[tuple[Event, Source]]:
+    for some in _in_batches(records):
+        for (line, payload), events in zip(some, reader.read_each([payload for _, payload in some]), strict=True):
+            digest = sha256(payload).hexdigest()
+            for position, event in enumerate(events, 1):
+                yield event, Source(digest, position, len(events), None, None, line, name)
+
+
+def _in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, size = [], 0
+    for record in records:
+        batch.append(record)
+        size += len(record[1])
+        if size > _BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _json_records(start: bytes, file: BinaryIO, name: str) -> Iterator[tuple[int, bytes]]:

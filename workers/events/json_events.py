@@ -1,10 +1,12 @@
 """JSON to events: Wiresieve's own shape by typed decoding, and any other shape through the field map."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, Literal
 
 import msgspec
+import numpy as np
 
 from encoder.errors import InputError
 from workers.events.event import Event, Party
@@ -47,25 +49,39 @@ _decode_any = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 
 
-def read_plain_event(payload: bytes) -> Event | None:
-    """The event, if it is small, in Wiresieve's own shape and free of faults; otherwise `read_json` must look."""
-    if len(payload) > MAX_NAME_LENGTH:  # Too short to be past any limit.
-        return None
-    try:
-        event = _decode(payload)
-    except ValueError:
-        return None
-    if not (event.id.strip() and ((event.parties and event.parties[0].name.strip()) or event.text.strip())):
-        return None
-    # Decoding keeps only the last of a repeated key, so writing the event again would then take fewer quotes.
-    quotes = payload.count(_QUOTE)
-    if quotes != _encode(event).count(_QUOTE) and quotes != _encode(_decode_any(payload)).count(_QUOTE):
-        return None
-    if _BACKSLASH in payload and b"\\u0022" in payload:  # An escaped quote could make up the number.
-        return None
-    if type(event.amount) is not str:
-        event.amount = str(event.amount)
-    return event
+def read_plain_events(payloads: Sequence[bytes]) -> list[Event | None]:
+    """Each event that is small, in Wiresieve's own shape and free of faults. `read_json` must look at the others."""
+    events: list[Event | None] = []
+    for payload in payloads:
+        try:
+            event = _decode(payload) if len(payload) <= MAX_NAME_LENGTH else None  # Too short to be past any limit.
+        except ValueError:
+            event = None
+        if event and event.id.strip() and ((event.parties and event.parties[0].name.strip()) or event.text.strip()):
+            events.append(event)
+        else:
+            events.append(None)
+    if not _lost_no_key(list(compress(payloads, events)), list(filter(None, events))):
+        events = [
+            e if e and _lost_no_key([payload], [e]) else None for payload, e in zip(payloads, events, strict=True)
+        ]
+    for read in events:
+        if read and type(read.amount) is not str:
+            read.amount = str(read.amount)
+    return events
+
+
+def _lost_no_key(payloads: list[bytes], events: list[Event]) -> bool:
+    """Decoding keeps only the last of a repeated key, so writing the events again would then take fewer quotes."""
+    sent = b"".join(payloads)
+    if _BACKSLASH in sent and b"\\u0022" in sent:  # An escaped quote could make up the number.
+        return False
+    quotes = _quotes(sent)
+    return quotes == _quotes(_encode(events)) or quotes == _quotes(_encode([*map(_decode_any, payloads)]))
+
+
+def _quotes(text: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == _QUOTE))
 
 
 class _Repeated(dict[str, Any]):

@@ -1,14 +1,16 @@
 """One record's bytes to its events, whatever the format."""
 
 import logging
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from encoder.errors import InputError
 from indexes.tables import text_lines
 from workers.events.event import Event
 from workers.events.formats import as_utf8, message_format
-from workers.events.json_events import read_json, read_plain_event, read_record
+from workers.events.json_events import read_json, read_plain_events, read_record
 from workers.events.limits import MAX_JSON_BYTES, MAX_LINES, MAX_MESSAGE_BYTES, refuse_size
 from workers.events.mapping import FieldMap
 from workers.events.nacha import read_nacha
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from workers.events.iso20022 import Iso20022Reader
 
 log = logging.getLogger(__name__)
+
+_AT_ONCE = 128  # so that they stay in the processor's cache, and an odd one slows few others
 
 
 class EventReader:
@@ -36,10 +40,20 @@ class EventReader:
 
     def read(self, payload: bytes | None) -> list[Event]:
         """At least one event. A payload that cannot be read gives one with only `error`."""
-        if payload and self._is_plain and (event := read_plain_event(payload)):
-            return [event]
+        return self.read_each([payload or b""])[0]
+
+    def read_each(self, payloads: Sequence[bytes]) -> list[list[Event]]:
+        """What `read` gives for each, in less time."""
+        found: list[list[Event]] = []
+        for start in range(0, len(payloads), _AT_ONCE):
+            some = payloads[start : start + _AT_ONCE]
+            plain = zip(read_plain_events(some) if self._is_plain else repeat(None), some, strict=False)
+            found += [[event] if event else self._read_safely(payload) for event, payload in plain]
+        return found
+
+    def _read_safely(self, payload: bytes) -> list[Event]:
         try:
-            return self._read(payload or b"")
+            return self._read(payload)
         except InputError as error:
             return [Event(error=str(error))]
         except Exception as error:

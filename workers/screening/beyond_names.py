@@ -3,20 +3,19 @@
 A quick pass over the whole batch picks the few events that could have one, and only those are looked at closely.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from encoder.text.scripts import romanised
 from indexes.matching.gazetteer import Gazetteer, PlaceMatch, gazetteer
 from indexes.matching.hit import Evidence, Hit
 from indexes.matching.identifiers import find_identifiers, identifier_suspects
 from indexes.matching.places import LIST_NAME
-from indexes.matching.runs import spelt
 from indexes.snapshot.snapshot import Snapshot
 from workers.events.event import CodeKind, Event
 from workers.screening.context import Context
-from workers.screening.fields import LONGEST_QUOTED, Texts, fields
+from workers.screening.fields import LONGEST_QUOTED, Chosen, Texts, fields
 
 _SHORT_IDENTIFIER_SCORE = _MISSPELT_SCORE = 0.9
 
@@ -29,10 +28,16 @@ class _Value(NamedTuple):
     text: str
 
 
-def beyond_names(events: Sequence[Event], texts: Texts, context: Context) -> dict[int, list[Hit]]:
-    """By the event's place. These hits are exact, so no threshold applies to them."""
+def beyond_names(
+    events: Sequence[Event], texts: Texts, chosen: Chosen, context: Context
+) -> tuple[dict[int, list[Hit]], list[int]]:
+    """The hits by the event's place, and the places of the chosen texts that were worth a close look.
+
+    These hits are exact, so no threshold applies to them.
+    """
     places, hits = gazetteer(context.policy.places), defaultdict(list)
-    suspects = _suspects(events, texts, places, context.snapshot)
+    suspect_texts = [int(chosen.places[at]) for at in _suspects_among(chosen.texts, places, context.snapshot)]
+    suspects = {texts.field(place)[0] for place in suspect_texts} | _suspect_events(events, places, context.snapshot)
     values = [value for number in sorted(suspects) for value in _values(number, events[number])]
     for value, hit in _identifier_hits(values, context.snapshot):
         hits[value.event].append(hit)
@@ -42,39 +47,39 @@ def beyond_names(events: Sequence[Event], texts: Texts, context: Context) -> dic
             score = _MISSPELT_SCORE if match.rule == "place-misspelt" else 1.0
             hit = _hit(value, LIST_NAME, match.place_id, match.listed, score, match.rule, match.listed)
             hits[value.event].append(hit)
-    return hits
+    return hits, suspect_texts
 
 
-def _suspects(events: Sequence[Event], texts: Texts, places: Gazetteer, snapshot: Snapshot) -> set[int]:
-    codes: list[str] = []
-    starts: list[int] = []
-    addresses: list[str] = []
-    address_events: list[int] = []
-    suspects = set()
+def _suspects_among(texts: list[str], places: Gazetteer, snapshot: Snapshot) -> set[int]:
+    if not texts:
+        return set()
+    batch = romanised(texts)
+    return places.suspects(batch).union(*(identifier_suspects(batch, index.identifiers) for index in snapshot.indexes))
+
+
+def _suspect_events(events: Sequence[Event], places: Gazetteer, snapshot: Snapshot) -> set[int]:
+    """Going by their countries, their codes and misspellings in their addresses."""
+    codes: list[tuple[int, str]] = []
+    addresses: list[tuple[int, str]] = []
+    suspects, in_country = set(), places.in_country
     for number, event in enumerate(events):
-        starts.append(len(codes))
-        for code in event.codes:
-            codes.append(code.value)
-            if code.kind == "country" and places.in_country(code.value):
-                suspects.add(number)
         for party in event.parties:
-            if party.country and places.in_country(party.country):
+            if party.country and in_country(party.country):
                 suspects.add(number)
-            if party.account or party.identifiers:
-                codes += party.account, *party.identifiers
+            if party.account:
+                codes.append((number, party.account))
+            if party.identifiers:
+                codes += [(number, identifier) for identifier in party.identifiers]
             if party.address:
-                addresses.append(party.address)
-                address_events.append(number)
-        for passage in event.passages:
-            if passage.is_address:
-                addresses.append(passage.text)
-                address_events.append(number)
-    batch, count = spelt(texts.texts + codes), len(texts.texts)
-    for place in places.suspects(batch).union(
-        *(identifier_suspects(batch, index.arrays) for index in snapshot.indexes)
-    ):
-        suspects.add(texts.field(place)[0] if place < count else bisect_right(starts, place - count) - 1)
-    return suspects.union(address_events[place] for place in places.misspelt(addresses))
+                addresses.append((number, party.address))
+        if event.codes:
+            codes += [(number, code.value) for code in event.codes]
+            if any(code.kind == "country" and in_country(code.value) for code in event.codes):
+                suspects.add(number)
+        if event.passages:
+            addresses += [(number, passage.text) for passage in event.passages if passage.is_address]
+    suspects.update(codes[at][0] for at in _suspects_among([code for _, code in codes], places, snapshot))
+    return suspects.union(addresses[at][0] for at in places.misspelt([address for _, address in addresses]))
 
 
 def _values(number: int, event: Event) -> Iterator[_Value]:
@@ -97,9 +102,9 @@ def _values(number: int, event: Event) -> Iterator[_Value]:
 
 
 def _identifier_hits(values: list[_Value], snapshot: Snapshot) -> Iterator[tuple[_Value, Hit]]:
-    texts, kinds = spelt([value.text for value in values]), [value.kind for value in values]
+    texts, kinds = romanised([value.text for value in values]), [value.kind for value in values]
     for index in snapshot.indexes if values else ():
-        for match in find_identifiers(texts, kinds, index.arrays, index.entry):
+        for match in find_identifiers(texts, kinds, index.identifiers, index.entry):
             value, (list_name, entry) = values[match.place], index.entry(match.entry_number)
             if index is snapshot.indexes[0] and (list_name, entry.id) in snapshot.withdrawn:
                 continue

@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
+import numpy as np
+
+from encoder.compiled import Array
 from indexes.matching.listed import KINDS, Kind
 from workers.events.event import Event
 
@@ -24,14 +27,20 @@ class Field(NamedTuple):
     is_address: bool = False
 
 
+class Chosen(NamedTuple):
+    """Some of a batch's texts, and their places among all."""
+
+    texts: list[str]
+    places: Array
+
+
 class Texts:
     def __init__(self, events: Sequence[Event]) -> None:
         self._events = events
         self.texts: list[str] = []
-        self.kinds: list[int] = []
         self.with_birth_date: list[int] = []
         self._starts: list[int] = []
-        texts, kinds, starts = self.texts, self.kinds, self._starts
+        texts, kinds, starts = self.texts, bytearray(), self._starts
         # Field names are made only for the few texts that need one, by `fields`, which must keep this order.
         for event in events:
             starts.append(len(texts))
@@ -50,6 +59,10 @@ class Texts:
             for passage in event.passages:
                 texts.append(passage.text)
                 kinds.append(_TEXT)
+        self.kinds = np.frombuffer(kinds, np.uint8)
+
+    def chosen(self, is_chosen: Array) -> Chosen:
+        return Chosen(list(compress(self.texts, is_chosen.tolist())), np.flatnonzero(is_chosen))
 
     def field(self, place: int) -> tuple[int, Field]:
         """The place of the text's event, and its field there."""

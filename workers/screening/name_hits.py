@@ -15,52 +15,41 @@ from indexes.matching.hit import Hit
 from indexes.matching.matcher import Match, Matcher
 from workers.events.event import Event, Party
 from workers.screening.context import Context
-from workers.screening.fields import LONGEST_QUOTED, Field, Texts
-from workers.screening.unmatched import Unmatched
+from workers.screening.fields import LONGEST_QUOTED, Chosen, Field, Texts
 
 
 class NameHits(NamedTuple):
-    """By the event's place: its hits, and a name field that holds no word."""
+    """By the event's place: its hits, and a name field that holds no word. `near` is the texts that matched at all."""
 
     hits: dict[int, list[Hit]]
     unreadable: dict[int, str]
+    near: list[int]
 
 
-class NameScreen:
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher = matcher
-        self._unmatched = Unmatched()
+def name_hits(events: Sequence[Event], texts: Texts, chosen: Chosen, matcher: Matcher, context: Context) -> NameHits:
+    found: defaultdict[int, list[tuple[Hit, Entry]]] = defaultdict(list)
+    unreadable: dict[int, str] = {}
+    matches = _matches(texts, chosen, matcher, context) if chosen.texts else []
+    for place, match in matches:
+        number, field = texts.field(place)
+        if match is None:
+            unreadable |= {number: field.name} if field.is_name else {}
+        elif hit := _hit(match, texts.texts[place], field, events[number], context):
+            found[number].append(hit)
+    hits = {number: _as_findings(own) for number, own in found.items()}
+    return NameHits(hits, unreadable, [place for place, _ in matches])
 
-    def hits(self, events: Sequence[Event], texts: Texts, context: Context) -> NameHits:
-        found: defaultdict[int, list[tuple[Hit, Entry]]] = defaultdict(list)
-        unreadable: dict[int, str] = {}
-        for place, match in self._matches(texts, context):
-            number, field = texts.field(place)
-            if match is None:
-                unreadable |= {number: field.name} if field.is_name else {}
-            elif hit := _hit(match, texts.texts[place], field, events[number], context):
-                found[number].append(hit)
-        return NameHits({number: _as_findings(hits) for number, hits in found.items()}, unreadable)
 
-    def _matches(self, texts: Texts, context: Context) -> list[tuple[int, Match | None]]:
-        """A text's place with each of its matches, or with None if it has no word."""
-        policy, indexes = context.policy, context.snapshot.indexes
-        keys = self._unmatched.keys(texts.texts, texts.kinds, (policy.version, [index.digest for index in indexes]))
-        floors = np.full(len(keys), lowest_raisable(policy.lowest_threshold, by_birth_date=False))
-        floors[texts.with_birth_date] = lowest_raisable(policy.lowest_threshold, by_birth_date=True)
-        is_new = ~self._unmatched.holds(keys)
-        is_new[texts.with_birth_date] = True
-        places = np.flatnonzero(is_new).tolist()
-        if not places:
-            return []
-        new, kinds = [texts.texts[place] for place in places], [texts.kinds[place] for place in places]
-        batch = self._matcher.read(new, kinds, policy.equivalents)
-        matches: list[tuple[int, Match | None]] = [(places[at], None) for at in batch.wordless]
-        for index in indexes:
-            matches += [(places[m.place], m) for m in self._matcher.match(batch, index, floors[is_new], policy.rules)]
-        is_new[[place for place, _ in matches]] = False
-        self._unmatched.add(keys[is_new])
-        return matches
+def _matches(texts: Texts, chosen: Chosen, matcher: Matcher, context: Context) -> list[tuple[int, Match | None]]:
+    """A text's place with each of its matches, or with None if it has no word."""
+    policy, places = context.policy, chosen.places
+    floors = np.full(len(texts.texts), lowest_raisable(policy.lowest_threshold, by_birth_date=False))
+    floors[texts.with_birth_date] = lowest_raisable(policy.lowest_threshold, by_birth_date=True)
+    batch = matcher.read(chosen.texts, texts.kinds[places], policy.equivalents)
+    matches: list[tuple[int, Match | None]] = [(int(places[at]), None) for at in batch.wordless]
+    for index in context.snapshot.indexes:
+        matches += [(int(places[m.place]), m) for m in matcher.match(batch, index, floors[places], policy.rules)]
+    return matches
 
 
 def _details(party: Party) -> Details | None:

@@ -14,8 +14,9 @@ from workers.screening.beyond_names import beyond_names
 from workers.screening.context import Context
 from workers.screening.decision import Decision, Skipped, Versions
 from workers.screening.fields import Texts, fields
-from workers.screening.name_hits import NameScreen
+from workers.screening.name_hits import name_hits
 from workers.screening.subjects import name_subjects
+from workers.screening.unmatched import Unmatched
 
 __all__ = ["Context", "Engine"]
 
@@ -27,7 +28,7 @@ class Engine:
 
     def __init__(self, embedder: Embedder | None = None) -> None:
         self.matcher = Matcher(embedder or Embedder())
-        self._names = NameScreen(self.matcher)
+        self._unmatched = Unmatched()
 
     def screen(self, events: Sequence[Event], context: Context) -> list[Decision]:
         """One decision for each event, in order."""
@@ -59,11 +60,9 @@ class Engine:
     def _against_lists(self, events: Sequence[Event], context: Context) -> list[Decision]:
         versions = self.versions(context)
         time = context.now.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        decisions = [Decision(event.id, "clear", [], versions, time) for event in events]
-        texts = Texts(events)
-        hits, unreadable = self._names.hits(events, texts, context)
-        for number, found in beyond_names(events, texts, context).items():
-            hits.setdefault(number, []).extend(found)
+        ids = [event.id for event in events]
+        hits, unreadable = self._hits(events, context)
+        decisions = [Decision(event_id, "clear", [], versions, time) for event_id in ids]
         if context.policy.skip:
             for event, decision in zip(events, decisions, strict=True):
                 decision.skipped = _skipped(event, context)
@@ -72,6 +71,21 @@ class Engine:
         for number, field in unreadable.items():
             decisions[number].outcome, decisions[number].error = "error", f"{field} has no letter or digit"
         return decisions
+
+    def _hits(self, events: Sequence[Event], context: Context) -> tuple[dict[int, list[Hit]], dict[int, str]]:
+        """By the event's place: its hits, and a name field that holds no word."""
+        texts, lists = Texts(events), [index.digest for index in context.snapshot.indexes]
+        keys = self._unmatched.keys(texts.texts, texts.kinds, (context.policy.version, lists))
+        is_new = ~self._unmatched.holds(keys)
+        is_new[texts.with_birth_date] = True  # A birth date lets a lower score count.
+        new = texts.chosen(is_new)
+        exact_hits, suspects = beyond_names(events, texts, new, context)
+        hits, unreadable, near = name_hits(events, texts, new, self.matcher, context)
+        for number, found in exact_hits.items():
+            hits.setdefault(number, []).extend(found)
+        is_new[near + suspects] = False
+        self._unmatched.add(keys[is_new])
+        return hits, unreadable
 
 
 def _record(hits: list[Hit], event: Event, decision: Decision, context: Context) -> None:

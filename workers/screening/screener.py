@@ -69,11 +69,13 @@ class Screener:
 
     def screen_many(self, events: Iterable[Mapping[str, Any]]) -> list[Decision]:
         """One decision for each event, in order. This is many times faster than one at a time."""
-        return [decision for batch in self._batches(map(self._read_event, events)) for decision in batch]
+        return [decision for batch in self._batches(self._read_events(events)) for decision in batch]
 
     def screen_message(self, message: bytes | str) -> list[Decision]:
         """A message in any format that the worker reads, with one decision for each transaction."""
-        found = self._read(message.encode(errors="replace") if isinstance(message, str) else message)
+        payload = message.encode(errors="replace") if isinstance(message, str) else message
+        events, digest = self._reader.read(payload), sha256(payload).hexdigest()
+        found = [(event, Source(digest, number, len(events))) for number, event in enumerate(events, 1)]
         return [decision for batch in self._batches(found) for decision in batch]
 
     def screen_file(self, path: Path | str) -> Iterator[Decision]:
@@ -84,19 +86,15 @@ class Screener:
         """The files' decisions, a batch at a time."""
         return (batch for path in paths for batch in self._batches(read_file(path, self._settings)))
 
-    def _read_event(self, event: Mapping[str, Any]) -> tuple[Event, Source]:
-        try:
-            payload = msgspec.json.encode(event)
-        except (TypeError, ValueError, RecursionError):
-            return Event(error="the event holds a value that JSON cannot"), Source("", 1, 1)
-        first, *rest = self._read(payload)
-        if rest:
-            first[0].error = "this is several events: screen each, or use screen_message"
-        return first
-
-    def _read(self, payload: bytes) -> list[tuple[Event, Source]]:
-        events, digest = self._reader.read(payload), sha256(payload).hexdigest()
-        return [(event, Source(digest, number, len(events))) for number, event in enumerate(events, 1)]
+    def _read_events(self, events: Iterable[Mapping[str, Any]]) -> Iterator[tuple[Event, Source]]:
+        every = map(_as_json, events)
+        while payloads := list(islice(every, _BATCH)):
+            for payload, read in zip(payloads, self._reader.read_each(payloads), strict=True):
+                if not payload:
+                    read[0].error = "the event holds a value that JSON cannot"
+                elif len(read) > 1:
+                    read[0].error = "this is several events: screen each, or use screen_message"
+                yield read[0], Source(sha256(payload).hexdigest() if payload else "", 1, len(read))
 
     def _batches(self, found: Iterable[tuple[Event, Source]]) -> Iterator[list[Decision]]:
         found = iter(found)
@@ -114,3 +112,10 @@ class Screener:
             self._snapshot = self._store.open(self._embedder)
         now, refreshed = datetime.now(UTC), self._store.refreshed()
         return Context(self._snapshot, self.policy, now, self._topic, refreshed, self._reviews)
+
+
+def _as_json(event: Mapping[str, Any]) -> bytes:
+    try:
+        return msgspec.json.encode(event)
+    except (TypeError, ValueError, RecursionError):
+        return b""

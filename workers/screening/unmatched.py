@@ -1,4 +1,4 @@
-"""Remembers the texts that came near no listed name, since most of a day's payments repeat their parties."""
+"""Remembers the texts that came near no listed name, identifier or place, since most payments repeat their parties."""
 
 import secrets
 from collections.abc import Sequence
@@ -21,14 +21,14 @@ class Unmatched:
         self._under: object = None
         self._salt = ""
 
-    def keys(self, texts: Sequence[str], kinds: Sequence[int], under: object) -> Array:
+    def keys(self, texts: Sequence[str], kinds: Array, under: object) -> Array:
         """`under` stands for the lists and the policy. When it changes, so does the salt, and all is forgotten."""
         if under != self._under:
             self._under, self._salt = under, secrets.token_hex(8)
-        return np.fromiter(map(hash, map(self._salt.__add__, texts)), np.int64, len(texts)) ^ np.array(kinds, np.int64)
+        return np.fromiter(map(hash, map(self._salt.__add__, texts)), np.int64, len(texts)) ^ kinds
 
     def holds(self, keys: Array) -> Array:
-        return np.asarray(self._table[keys % _SLOTS] == keys)
+        return np.asarray(self._table[keys & _SLOTS - 1] == keys)
 
     def add(self, keys: Array) -> None:
-        self._table[keys % _SLOTS] = keys
+        self._table[keys & _SLOTS - 1] = keys

@@ -30,23 +30,25 @@ class Batch:
 
 
 def decide(records: Sequence[Message], reader: EventReader, screen: Screen, kafka: Kafka, limit: int) -> Batch:
-    """Every event gets one decision, and no output is larger than `limit` bytes."""
-    to_decisions, to_alerts, to_dead_letters = map(kafka.topic, ("decisions", "alerts", "dead-letters"))
-    events = [reader.read(record.value()) for record in records]
+    """The records are of one topic. Every event gets one decision, and no output is larger than `limit` bytes."""
+    payloads = [record.value() or b"" for record in records]
+    digests = [sha256(payload).hexdigest() for payload in payloads]
+    events = reader.read_each(payloads)
     every_event = list(chain.from_iterable(events))
     decisions = iter(screen_each(every_event, screen))
-    keeps_customers = bool(records) and records[0].topic() == kafka.topic("onboarding")
+    to_decisions, to_alerts, to_dead_letters = map(kafka.topic, ("decisions", "alerts", "dead-letters"))
+    topic = records[0].topic() if records else None
+    keeps_customers = topic == kafka.topic("onboarding")
     batch = Batch()
     write = batch.outputs.append
-    for record, own in zip(records, events, strict=True):
-        payload, record_key, record_headers = record.value(), record.key(), headers_of(record)
-        digest, count, cause = sha256(payload or b"").hexdigest(), len(own), None
+    for record, own, digest in zip(records, events, digests, strict=True):
+        record_key, record_headers, position, cause = record.key(), headers_of(record), 0, None
         room = limit - envelope_size(record_key, record_headers)
-        for position in range(1, count + 1):
-            decision, key, headers = next(decisions), record_key, record_headers
-            decision.source = Source(digest, position, count, record.topic(), record.partition(), record.offset())
+        for event in own:
+            decision, key, headers, position = next(decisions), record_key, record_headers, position + 1
+            decision.source = Source(digest, position, len(own), topic, record.partition(), record.offset())
             if keeps_customers:
-                batch.outputs += _kept_customer(own[position - 1], decision, kafka, limit)
+                batch.outputs += _kept_customer(event, decision, kafka, limit)
             if headers:
                 decision.supersedes = header_text(headers, SUPERSEDES)
             value = _encode(decision)
@@ -60,7 +62,8 @@ def decide(records: Sequence[Message], reader: EventReader, screen: Screen, kafk
                 if decision.outcome == "error":
                     cause = cause or decision.error or "error"
         if cause:
-            write(fit_dead_letter(to_dead_letters, payload, record_key, dead_letter_headers(record, cause), limit))
+            letter_headers = dead_letter_headers(record, cause)
+            write(fit_dead_letter(to_dead_letters, record.value(), record_key, letter_headers, limit))
             batch.dead_letters += 1
     batch.outcomes["clear"] = len(every_event) - batch.outcomes.total()
     return batch

@@ -66,4 +66,4 @@ def test_roles_sounds_and_rarity():
 def test_legal_forms(text, needed, embedder):
     lexicon = Lexicon(embedder)
     tokens = lexicon.tokenise([text])
-    assert [lexicon.words[row] for row in tokens.rows[:-1][np.logical_not(tokens.forms[:-1])]] == needed.split()
+    assert lexicon.spellings.chosen(tokens.rows[:-1][np.logical_not(tokens.forms[:-1])]) == needed.split()

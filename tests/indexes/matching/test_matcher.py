@@ -48,7 +48,18 @@ def test_matches_depend_on_neither_batch_nor_cache(sdn, shared, embedder, monkey
     assert len(together) > 300
     assert apart == together
     assert len(forgetful._lexicon) < 350
-    assert forgetful._lexicon.words.index("limited") < 150
+    assert forgetful._lexicon.rows(["limited"])[0] < 150
+
+
+def test_prepared_words_spare_the_model_and_change_no_match(sdn, shared, embedder, monkeypatch):
+    with (shared / "gauntlet/cases.csv").open(encoding="utf-8") as lines:
+        names = Random(1).sample(sorted({row["name"] for row in csv.DictReader(lines)}), 2000)
+    at_first = embedder.computed
+    prepared = matches(Matcher(embedder), sdn, names)
+    between = embedder.computed
+    monkeypatch.setattr(sdn, "common", None)
+    assert matches(Matcher(embedder), sdn, names) == prepared
+    assert between - at_first < (embedder.computed - between) / 2
 
 
 NOISE = st.text(st.characters() | st.sampled_from(" -.al1"), max_size=200)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from encoder.errors import InputError
-from workers.events.json_events import read_json, read_plain_event
+from workers.events.json_events import read_json, read_plain_events
 from workers.events.reader import EventReader
 from workers.events.settings import EventSettings
 from workers.screening.fields import Texts
@@ -151,7 +151,16 @@ def test_a_name_anywhere_is_screened_or_an_error(record):
 )
 def test_the_short_cut_and_the_general_path_screen_the_same(parties, text):
     payload = json.dumps({"id": "1", "parties": parties, "text": text}).encode()
-    if plain := read_plain_event(payload):
+    if plain := read_plain_events([payload])[0]:
         (general,) = read_json(payload, EventReader().fields)
         assert not general.error
         assert [text for text in Texts([plain]).texts if text.strip()] == Texts([general]).texts
+
+
+def test_a_repeated_key_is_noticed_among_plain_events():
+    plain = [b'{"id": "%d", "parties": [{"name": "Jo Li", "type": null}]}' % number for number in range(300)]
+    plain[200] = b'{"id": "200", "text": "Evaristo Quintanilla", "text": "rent"}'
+    plain[7] = b"{"
+    events = [event for (event,) in EventReader().read_each(plain)]
+    assert [number for number, event in enumerate(events) if event.error] == [7, 200]
+    assert [event.id for event in events[8:]] == [str(number) for number in range(8, 300)]

@@ -25,6 +25,16 @@ def rarity(data: Path, cases: Path, out: Path) -> None:
 
 
 @command.command()
+@click.option("--data", required=True, type=_FOLDER, help="The folder that holds names/.")
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+def words(data: Path, out: Path) -> None:
+    """Choose the common words, which an index prepares ahead."""
+    from encoder.text.counting import write_common_words
+
+    write_common_words(data, out)
+
+
+@command.command()
 @index_option
 @click.option("--data", required=True, type=_FOLDER, help="The folder that holds names/ and narratives/.")
 @click.option("--cases", required=True, type=_FOLDER, help="The folder with cases.csv and texts.csv.")

@@ -29,7 +29,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         engine.screen(reader.read(messages[0]), context)
         started, unclear = time.process_time(), 0
         for first in range(0, len(messages), _BATCH):
-            events = [event for message in messages[first : first + _BATCH] for event in reader.read(message)]
+            events = [event for own in reader.read_each(messages[first : first + _BATCH]) for event in own]
             unclear += sum(decision.outcome != "clear" for decision in engine.screen(events, context))
         yield Figure(name, len(messages) / (time.process_time() - started), "messages a CPU second")
         yield Figure(f"{name}, not clear", 100 * unclear / len(messages), "%")
