@@ -15,6 +15,8 @@ from encoder.text.word_table import Spellings, add_words, empty_table, spaced
 from encoder.text.words import END, folded_bytes
 
 _MOST_SEEN = 250
+_BYTES_A_WORD = 16
+_WHOLE = np.dtype((np.void, WORD.itemsize))  # NumPy copies records field by field, which is many times slower
 
 
 class Tokens(NamedTuple):
@@ -28,11 +30,12 @@ class Tokens(NamedTuple):
 class Lexicon:
     """Rows stay valid until its owner prunes it, to bound its memory. A record has no vector until `embed`."""
 
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, room: int = 1024) -> None:
+        """Up to `room` words need no pause to grow. Room takes memory only as it is used."""
         self._embedder = embedder
-        self._fill_table(f"{END} ".encode(), 1024, 8192)
-        self.records = np.zeros(1024, WORD)
-        self._times_seen = np.zeros(1024, np.uint8)
+        self._fill_table(f"{END} ".encode(), room, _BYTES_A_WORD * room)
+        self.records = np.zeros(room, WORD)
+        self._times_seen = np.zeros(room, np.uint8)
 
     @property
     def spellings(self) -> Spellings:
@@ -60,9 +63,11 @@ class Lexicon:
         seen = self._times_seen[: len(self)]
         seen[0] = _MOST_SEEN + 1  # END keeps row 0
         kept = np.sort(np.argsort(~seen, kind="stable")[: min(most, np.count_nonzero(seen > 1))]).astype(np.int32)
-        self.records[: len(kept)] = self.records.take(kept)
+        self.records.view(_WHOLE)[: len(kept)] = self.records.view(_WHOLE)[kept]
         seen[: len(kept)], seen[len(kept) :] = (seen[kept] + 1) // 2, 0
-        self._fill_table(spaced(self.spellings, kept).tobytes(), len(self), int(self.spellings.starts[len(self)]))
+        self._fill_table(
+            spaced(self.spellings, kept).tobytes(), len(self.spellings.starts) - 1, len(self.spellings.text)
+        )
         return kept
 
     def _rows(self, text: bytes) -> Array:
@@ -74,7 +79,7 @@ class Lexicon:
         rows, self._count = add_words(self._table, first, codes, most)
         if first < len(self):
             self.records, self._times_seen = with_room(self.records, len(self)), with_room(self._times_seen, len(self))
-            self.records[first : len(self)] = describe(self.spellings.run(first, len(self)))
+            self.records.view(_WHOLE)[first : len(self)] = describe(self.spellings.run(first, len(self))).view(_WHOLE)
         return rows
 
     def _fill_table(self, known: bytes, words: int, letters: int) -> None:
@@ -87,7 +92,7 @@ def with_room(array: Array, size: int) -> Array:
     if size <= len(array):
         return array
     grown = np.zeros((size * 3 // 2, *array.shape[1:]), array.dtype)
-    grown[: len(array)] = array
+    grown.view(np.uint8)[: len(array.view(np.uint8))] = array.view(np.uint8)
     return grown
 
 

@@ -7,11 +7,11 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.fixtures.kafka_broker import Broker
+from tests.fixtures.kafka_broker import AS_SHIPPED, Broker
 from tests.fixtures.redis_server import RedisServer
 
 with tempfile.TemporaryDirectory() as folder, ExitStack() as servers:
-    servers.callback((broker := Broker(Path(folder)).start()).stop)
+    servers.callback((broker := Broker(Path(folder), java=AS_SHIPPED).start()).stop)
     servers.callback((redis := RedisServer(folder).start()).kill)
     addresses = {"WIRESIEVE_BROKERS": broker.address, "WIRESIEVE_REDIS": redis.url}
     sys.exit(subprocess.run(sys.argv[1:], env=os.environ | addresses).returncode)

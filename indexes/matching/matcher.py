@@ -175,7 +175,7 @@ class Matcher:
         return name, self._lexicon.spellings.chosen(rows), found, bool(queries.kinds[text] == Kind.FREE_TEXT)
 
     def _forget(self) -> None:
-        self._lexicon = Lexicon(self.embedder)
+        self._lexicon = Lexicon(self.embedder, room=2 * _MOST_WORDS)
         self._searches: dict[tuple[str, int], _Search] = {}
 
     def _search(self, index: NameIndex, rules: int) -> _Search:

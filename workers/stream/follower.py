@@ -28,6 +28,8 @@ class Follower:
         """For each partition with records, the offset after the last one that `poll` returned."""
         self._brokers = kafka.brokers
         self._consumer = kafka.consumer("wiresieve-followers", {"enable.partition.eof": True})
+        # The consumer's own connection would answer only after its fetch, which waits a tenth of a second.
+        self._admin = kafka.admin({"log_level": 0})
         self._partitions: set[int] | None = None
         self._behind: set[int] = set()
         self._next_look = 0.0
@@ -79,7 +81,7 @@ class Follower:
     def _look_for_partitions(self, timeout: float) -> None:
         self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS["present" if self._partitions else "missing"]
         try:
-            found = self._consumer.list_topics(self.topic, timeout=timeout).topics[self.topic]
+            found = self._admin.list_topics(self.topic, timeout=timeout).topics[self.topic]
         except KafkaException:
             return
         if found.error and found.error.code() != KafkaError.UNKNOWN_TOPIC_OR_PART:
