@@ -56,7 +56,9 @@ def key_table(keys: Array, values: Array) -> KeyTable:
 
 def offsets(sizes: Array) -> Array:
     """Where each run starts when runs of these sizes lie end to end, and last where they stop."""
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
+    starts = np.zeros(len(sizes) + 1, np.int32)
+    starts[1:] = sizes.cumsum()
+    return starts
 
 
 @step

@@ -30,7 +30,7 @@ from indexes.matching.weighing import Weighed, weigh
 _MOST_WORDS = 200_000
 _MOST_NEIGHBOURS = 4_000_000
 _MOST_CANDIDATES = 2_000_000
-_MOST_INDEXES = 4
+_MOST_INDEXES = 3  # the main one, its overlay, and the changes that are being rescreened
 _WEIGHED_AT_ONCE = 8192
 
 
@@ -93,7 +93,7 @@ class Matcher:
         if self._is_spent:
             self._forget()
         elif len(self._lexicon) > _MOST_WORDS:
-            kept = self._lexicon.prune(_MOST_WORDS // 2)
+            kept = self._lexicon.prune(_MOST_WORDS // 4)
             for search in self._searches.values():
                 search.neighbours.keep(kept)
         further = [*further_readings(texts), *equivalent_readings(texts, equivalents)]

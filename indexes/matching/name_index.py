@@ -1,6 +1,7 @@
 """Entries and their searchable names as a folder of files, memory-mapped so that a host's workers share one copy."""
 
 import hashlib
+import mmap
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -85,6 +86,11 @@ class NameIndex:
 
     def __len__(self) -> int:
         return len(self.arrays["entry_starts"]) - 1
+
+    def touch(self) -> None:
+        """Maps every page now, so that the first batches do not wait for each in turn."""
+        for array in self.arrays.values():
+            array.reshape(-1).view(np.uint8)[:: mmap.PAGESIZE].sum()
 
     def entry(self, number: int) -> tuple[str, Entry]:
         """The entry's list and the entry."""

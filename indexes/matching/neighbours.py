@@ -4,6 +4,7 @@ import numpy as np
 
 from encoder.compiled import Array, kernel
 from encoder.lexicon import Lexicon, with_room
+from encoder.text.hashing import offsets
 from encoder.text.word_table import find_words
 from indexes.matching.likeness import ALL_RULES
 from indexes.matching.links import NEIGHBOUR, Neighbours, Runs, link_words
@@ -48,6 +49,12 @@ class NeighbourCache:
         self.size = _append(rows, runs, Neighbours(self._spans, self._found), self.size)
 
 
+def _runs_of(starts: Array, stops: Array, found: Array) -> Runs:
+    """These stretches of `found`, end to end."""
+    ends = offsets(stops - starts)
+    return Runs(ends, found.take(np.repeat(starts - ends[:-1], stops - starts) + np.arange(ends[-1])))
+
+
 @kernel
 def _unsought(rows: Array, spans: Array) -> Array:
     """Those of the rows that have no span yet, each once."""
@@ -59,19 +66,6 @@ def _unsought(rows: Array, spans: Array) -> Array:
     for row in new[:count]:
         spans[row, 1] = 0
     return new[:count]
-
-
-@kernel
-def _runs_of(starts: Array, stops: Array, found: Array) -> Runs:
-    """These stretches of `found`, end to end."""
-    ends = np.zeros(len(starts) + 1, np.int32)
-    for place in range(len(starts)):
-        ends[place + 1] = ends[place] + stops[place] - starts[place]
-    taken = np.empty(ends[-1], NEIGHBOUR)
-    for place in range(len(starts)):
-        for at in range(stops[place] - starts[place]):
-            taken[ends[place] + at] = found[starts[place] + at]
-    return Runs(ends, taken)
 
 
 @kernel

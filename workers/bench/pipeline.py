@@ -31,7 +31,7 @@ class Pipeline:
         self.processes: list[Running] = []
         self._stack = stack
         kafka.create_topics(["payments", "onboarding", "decisions", "alerts", "watchlist-updates"], partitions=4)
-        self._producer = kafka.producer({"linger.ms": 5})
+        self._producer = kafka.producer()
         self._decisions = stack.enter_context(Follower(kafka, "decisions"))
         self._decisions.catch_up()
         # In a file, because the settings may hold passwords, and every user can read a command line.

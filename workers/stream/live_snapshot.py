@@ -73,6 +73,8 @@ class LiveSnapshot:
                 self.current = replace(self.current, confirmed=confirmed, replaced=None)
             elif version != self._refused or time.monotonic() >= self._retry_at:
                 snapshot = self._store.open(self._embedder, version)
+                for index in snapshot.indexes:
+                    index.touch()
                 self._swap(Live(snapshot, self._store.manifest(snapshot.version).created, confirmed))
         except Exception as error:
             self._refuse(version, error)

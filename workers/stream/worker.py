@@ -16,6 +16,7 @@ from indexes.matching.policy import Policy
 from indexes.snapshot.store import Store
 from workers.clearances.desk import Desk
 from workers.clearances.review import following_clearances
+from workers.events.event import Event, Party
 from workers.events.reader import EventReader
 from workers.evidence.setups import publish_setup
 from workers.monitoring.health import Health
@@ -39,6 +40,7 @@ _BATCH_SIZES = {"payments": 4000, "onboarding": 250}
 _IDLE_WAIT_SECONDS = 0.05
 _REFRESH_SECONDS = 1.0
 _HEARTBEAT_SECONDS = 2.0
+_LOADS_EVERY_TABLE = Event("warm-up", (Party("Jane Doe", country="Atlantis", address="1 Harbour Street"),))
 
 
 @dataclass
@@ -92,6 +94,7 @@ class Worker:
                 raise StoppedError
         self.health.waiting_for = "warm-up"
         self._report.canaries = send_canaries(self.engine, snapshots.current.snapshot, self.policy)
+        self.engine.screen([_LOADS_EVERY_TABLE], Context(snapshots.current.snapshot, self.policy, datetime.now(UTC)))
         self.mentions.finder.find(["Jane Doe"])
 
     def _join(self, topic: str, stop: threading.Event) -> Transactions:

@@ -1,5 +1,6 @@
 """`wiresieve sidecar`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,8 @@ def command(
     from workers.sidecar.sidecar import Sidecar
     from workers.stream.shutdown import stop_on_signals
 
+    # Workers on this host go first, but a saturated host must still leave a build enough time.
+    os.nice(5)
     stop = stop_on_signals()
     sidecar = Sidecar(
         Store(out), sources, Embedder(), kafka, register=register, interval=interval, accept_shrink=accept_shrink

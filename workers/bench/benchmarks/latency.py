@@ -26,6 +26,11 @@ def run(bench: Bench) -> Iterator[Figure]:
     # The list's names as a plain table, since only that can be given one more row whatever the list's format.
     files = {"small": [next(newcomers)], "whole": [(str(number), name) for number, name in enumerate(bench.listed)]}
     paths = {size: bench.table(size, ["id", "name"], rows) for size, rows in files.items()}
+    # Written ahead, since writing would hold up the sender, which shares this process.
+    changes = []
+    for change, entry in zip(_CHANGES, newcomers, strict=False):
+        files.get(change, []).append(entry)
+        changes.append((change, entry, bench.table(entry[0], ["id", "name"], files.get(change, []))))
     index = Path(tempfile.mkdtemp(dir=bench.folder))
     seconds: defaultdict[str, list[float]] = defaultdict(list)
     with pipeline(bench) as line, Follower(line.kafka, "alerts") as alerts:
@@ -34,11 +39,10 @@ def run(bench: Bench) -> Iterator[Figure]:
         _seconds_to_alert(line, alerts, *files["small"][0])
         cpu_before = worker.cpu_seconds()
         with line.steady_load(payments, rate) as latencies:
-            for change, (entry_id, name) in zip(_CHANGES, newcomers, strict=False):
+            for change, (entry_id, name), table in changes:
                 time.sleep(_SECONDS_BETWEEN_CHANGES * min(bench.scale, 1))
                 if change in files:
-                    files[change].append((entry_id, name))
-                    bench.table("next", ["id", "name"], files[change]).replace(paths[change])
+                    table.replace(paths[change])
                 else:
                     update = {"op": "upsert", "list": "whole", "entry": {"id": entry_id, "name": name}}
                     line.send("watchlist-updates", orjson.dumps(update), f"whole:{entry_id}")
