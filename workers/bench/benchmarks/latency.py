@@ -16,12 +16,13 @@ from workers.bench.pipeline import PATIENCE_SECONDS, Pipeline, pipeline
 from workers.stream.follower import Follower
 
 _RATE = 5000
+_WARM_UP_SECONDS = 30  # a new broker is still compiling itself
 _CHANGES = ("update", "small", "update", "whole", "update", "small")
 _SECONDS_BETWEEN_CHANGES = 4
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    payments, rate = bench.payments(bench.scaled(200_000)), bench.scaled(_RATE)
+    payments, rate = bench.payments(bench.scaled(400_000)), bench.scaled(_RATE)
     newcomers = ((f"new-{number}", f"{name} Bench") for number, name in simulated_list(100, seed=4))
     # The list's names as a plain table, since only that can be given one more row whatever the list's format.
     files = {"small": [next(newcomers)], "whole": [(str(number), name) for number, name in enumerate(bench.listed)]}
@@ -37,6 +38,9 @@ def run(bench: Bench) -> Iterator[Figure]:
         line.start("sidecar", *paths.values(), "--out", index)
         worker = line.start_worker(index)
         _seconds_to_alert(line, alerts, *files["small"][0])
+        with line.steady_load(payments, rate) as uncounted:
+            time.sleep(_WARM_UP_SECONDS * min(bench.scale, 1))
+        payments = payments[len(uncounted) :] or payments
         cpu_before = worker.cpu_seconds()
         with line.steady_load(payments, rate) as latencies:
             for change, (entry_id, name), table in changes:
