@@ -15,11 +15,16 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def write_arrays(path: Path, kind: str, file_format: int, arrays: Mapping[str, Any]) -> None:
-    """A reader sees the old file or the new one, never a part."""
+    content = io.BytesIO()
+    np.savez_compressed(content, kind=kind, format=file_format, **arrays)
+    write_whole(path, content.getvalue())
+
+
+def write_whole(path: Path, content: bytes) -> Path:
+    """A reader sees the old file or the new one, never a part, even if this process is stopped meanwhile."""
     unfinished = path.with_name(f"{path.name}.partial")
-    with unfinished.open("wb") as file:
-        np.savez_compressed(file, kind=kind, format=file_format, **arrays)
-    unfinished.replace(path)
+    unfinished.write_bytes(content)
+    return unfinished.replace(path)
 
 
 def read_arrays(path: Path, kind: str, newest_format: int) -> tuple[Arrays, str]:

@@ -9,7 +9,7 @@ import orjson
 from numpy.typing import NDArray
 
 from encoder.embedding.embedder import Embedder
-from encoder.text.words import END, fold
+from encoder.text.words import folded_texts
 
 _READ_BYTES = 1 << 16
 
@@ -24,7 +24,7 @@ def embed_lines(embedder: Embedder, source: BufferedIOBase, sink: BinaryIO) -> N
 
 def as_one_word(texts: Sequence[str]) -> list[str]:
     """Each text folded, with its words joined: Al-Rashid is alrashid, and a text with no letters is empty."""
-    return "".join(fold(texts)).split(END)[:-1]
+    return [text.replace(" ", "") for text in folded_texts(texts)]
 
 
 def unit_vectors(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float64]:

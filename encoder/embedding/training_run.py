@@ -12,6 +12,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from encoder.array_files import write_whole
 from encoder.embedding.corpus import read_corpus
 from encoder.embedding.embedder import MODEL_FORMAT
 from encoder.embedding.letters import LONGEST
@@ -47,7 +48,7 @@ def train(data: Path, out: Path, plan: Plan, report: Callable[[str], None]) -> P
             progress += f", links {links:.1%} of held-out pairs"
         report(f"step {training.step:,} of {plan.steps:,}: {progress}")
     training.model.load_state_dict(best)
-    return _write(out / "encoder.onnx", _exported(training.model))
+    return write_whole(out / "encoder.onnx", _exported(training.model))
 
 
 def _exported(model: WordEncoder) -> bytes:
@@ -57,20 +58,13 @@ def _exported(model: WordEncoder) -> bytes:
     return bytes(proto.SerializeToString())
 
 
-def _write(path: Path, content: bytes) -> Path:
-    """A run that is stopped meanwhile leaves the earlier file whole."""
-    unfinished = path.with_suffix(".partial")
-    unfinished.write_bytes(content)
-    return unfinished.replace(path)
-
-
 def _save(training: Training, path: Path, run: str, best_links: float, best: Tensors) -> None:
     parts = {"model": training.model.state_dict(), "best": best}
     for number, optimiser in enumerate(training.optimisers):
         parts |= {f"{number} {parameter}": state for parameter, state in optimiser.state_dict()["state"].items()}
     tensors = {f"{part}/{name}": value for part, values in parts.items() for name, value in values.items()}
     about = {"format": str(CHECKPOINT_FORMAT), "run": run, "step": str(training.step), "links": repr(best_links)}
-    _write(path, safetensors.torch.save(tensors, about))
+    write_whole(path, safetensors.torch.save(tensors, about))
 
 
 def _resume(training: Training, path: Path, run: str) -> tuple[float, Tensors]:

@@ -1,7 +1,6 @@
 """The public names and words that the finder is built from."""
 
 import csv
-import gzip
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -44,8 +43,7 @@ def read_corpus(data: Path, leave_out: Collection[str]) -> Corpus:
     companies = [name for name in counting.companies(data) if name.lower() not in leave_out]
     counted = [name for name, _ in people if not counting.is_held_out(name)]
     given, family = (_census(data, file) for file in ("first_names_2020", "surnames_2020"))
-    with gzip.open(data / "names/rigour/person_names.txt.gz", "rt", encoding="utf-8") as lines:
-        forms = [form for line in lines for form in line.split(" => ")[0].split(", ")]
+    forms = counting.name_forms(data)
     uncounted = {
         language: Counter(form for form in forms if first <= form[:1] <= last)
         for language, (first, last) in _BLOCKS.items()

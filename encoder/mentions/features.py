@@ -15,7 +15,7 @@ from encoder.text.legal_forms import mark_legal_forms
 from encoder.text.rarity import UNSEEN, sound_rarities
 from encoder.text.records import describe
 from encoder.text.vocabulary import Role
-from encoder.text.words import END, LONGEST_WORD, fold
+from encoder.text.words import LONGEST_WORD, folded_texts
 
 STEPS = 64
 """Features are whole numbers of this many to a unit."""
@@ -43,7 +43,7 @@ _BEFORE_A_PARTY = frozenset({"to", "from", "for", "by", "of", "with", "an", "fur
 
 def main_words(written: Sequence[str]) -> list[str]:
     """Each word folded. Where that gives several (al rahman), the longest stands for them."""
-    folded = " ".join(fold([word.replace(".", "") for word in written])).split(END)[:-1]
+    folded = folded_texts([word.replace(".", "") for word in written])
     return [max(parts.split() or [""], key=len)[:LONGEST_WORD] for parts in folded]
 
 

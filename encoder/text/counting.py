@@ -13,7 +13,7 @@ import numpy as np
 from encoder.compiled import Array
 from encoder.text.letters import spell
 from encoder.text.rarity import STEPS_PER_NAT, UNSEEN
-from encoder.text.words import END, fold
+from encoder.text.words import END, fold, folded_texts
 
 Shares = defaultdict[str, float]
 
@@ -37,6 +37,12 @@ def people(data: Path) -> list[tuple[str, str]]:
 def companies(data: Path) -> list[str]:
     files = ("names/gleif/gleif_names.tsv.gz", "names/listed_companies/equities.tsv.gz")
     return [row[0] for file in files for row in tab_rows(data / file)]
+
+
+def name_forms(data: Path) -> list[str]:
+    """Wikidata's spellings of names, in every script."""
+    with gzip.open(data / "names/rigour/person_names.txt.gz", "rt", encoding="utf-8") as lines:
+        return [form for line in lines for form in line.split(" => ")[0].split(", ")]
 
 
 def write_rarity_table(data: Path, leave_out: Collection[str], out: Path) -> None:
@@ -93,9 +99,7 @@ def _romanised(data: Path) -> Iterator[Counter[str]]:
 
 
 def _attested(data: Path) -> Counter[str]:
-    with gzip.open(data / "names/rigour/person_names.txt.gz", "rt", encoding="utf-8") as lines:
-        forms = [form for line in lines for form in line.split(" => ")[0].split(", ") if max(form, default="") < "ɐ"]
-    return _counts(forms)
+    return _counts(form for form in name_forms(data) if max(form, default="") < "ɐ")
 
 
 def _other_shares(data: Path, leave_out: Collection[str]) -> Shares:
@@ -126,7 +130,7 @@ def _counts(texts: Iterable[str]) -> Counter[str]:
 def _weighted(rows: Iterable[tuple[str, int]]) -> Counter[str]:
     texts, weights = zip(*rows, strict=True)
     counts: Counter[str] = Counter()
-    for text, weight in zip(" ".join(fold(texts)).split(END), weights, strict=False):
+    for text, weight in zip(folded_texts(texts), weights, strict=True):
         for word in text.split():
             counts[word] += weight
     return counts

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nicknames import name_triplets
 
-from encoder.text.words import END, fold
+from encoder.text.words import folded_texts
 
 DATA = Path(__file__).parent / "data"
 COMMON_WORDS = DATA / "common_words.txt.xz"
@@ -31,8 +31,8 @@ class Role(IntEnum):
 def groups(file: str) -> list[list[str]]:
     """A data file's lines, each as its comma-separated phrases, folded."""
     lines = [line for line in (DATA / file).read_text(encoding="utf-8").splitlines() if line and line[0] != "#"]
-    phrases = iter(" ".join(fold([phrase for line in lines for phrase in line.split(",")])).split(END))
-    return [[next(phrases).strip() for _ in line.split(",")] for line in lines]
+    phrases = iter(folded_texts([phrase for line in lines for phrase in line.split(",")]))
+    return [[next(phrases) for _ in line.split(",")] for line in lines]
 
 
 @cache

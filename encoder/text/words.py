@@ -47,6 +47,11 @@ def folded_bytes(texts: Sequence[str]) -> bytes:
     return batch
 
 
+def folded_texts(texts: Sequence[str]) -> list[str]:
+    """Each text as its folded words, with one space between."""
+    return [text.strip() for text in " ".join(fold(texts)).split(END)[:-1]]
+
+
 def words(text: str) -> list[str]:
     """One text's folded words."""
     return fold([text])[:-1]

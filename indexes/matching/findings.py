@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from encoder.text.words import END, fold
+from encoder.text.words import folded_texts
 from indexes.entries import Entry
 from indexes.matching.details import bare, days_apart
 from indexes.matching.hit import Hit
@@ -24,8 +24,8 @@ def group_findings(found: Sequence[tuple[Hit, Entry]]) -> None:
 
 
 def _strong_names(entry: Entry) -> set[frozenset[str]]:
-    folded = " ".join(fold([name.text for name in entry.names if not name.weak])).split(END)
-    return {frozenset(name.split()) for name in folded if name.strip()}
+    folded = folded_texts([name.text for name in entry.names if not name.weak])
+    return {frozenset(name.split()) for name in folded if name}
 
 
 def _is_same_party(a: Entry, b: Entry, shared_names: set[frozenset[str]]) -> bool:

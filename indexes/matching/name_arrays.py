@@ -10,7 +10,7 @@ from encoder.lexicon import Lexicon
 from encoder.text.hashing import key_table
 from encoder.text.readings import further_readings
 from encoder.text.vocabulary import Role
-from encoder.text.words import END, LONGEST_WORD, fold
+from encoder.text.words import LONGEST_WORD, folded_texts
 from indexes.entries import Entry
 from indexes.matching.keys import all_keys
 from indexes.matching.listed import FIELD_WIDTHS, GAIN_STEPS, KINDS, LONGEST_NAME, NAME, Listed
@@ -101,7 +101,7 @@ def _names(entries: Sequence[Entry], lexicon: Lexicon) -> Iterator[_Name]:
 
 
 def _word_sets(texts: list[str]) -> list[list[str]]:
-    return [sorted(text.split()) for text in " ".join(fold(texts)).split(END)]
+    return [sorted(text.split()) for text in folded_texts(texts)]
 
 
 def _cut_endings(texts: list[str]) -> list[list[str]]:
@@ -111,7 +111,7 @@ def _cut_endings(texts: list[str]) -> list[list[str]]:
         places = [
             place for place, text in enumerate(texts) if len(text) > width and text[width - 3 : width + 1].isalpha()
         ]
-        for place, cut in zip(places, " ".join(fold([texts[n][:width] for n in places])).split(END), strict=False):
+        for place, cut in zip(places, folded_texts([texts[n][:width] for n in places]), strict=True):
             endings[place] += cut.split()[-1:]
     return endings
 

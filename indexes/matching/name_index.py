@@ -2,6 +2,7 @@
 
 import hashlib
 import mmap
+import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -118,3 +119,10 @@ class NameIndex:
     def _packed(self, number: int) -> memoryview:
         start, stop = self.arrays["entry_starts"][number : number + 2].tolist()
         return self.arrays["entries"].data[start:stop]
+
+
+def unstored_index(watchlists: Sequence[Watchlist], embedder: Embedder) -> NameIndex:
+    """One that leaves no file behind."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_name_index(watchlists, Path(folder), embedder)
+        return NameIndex(Path(folder))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
 
-from encoder.text.words import END, fold, words
+from encoder.text.words import folded_texts, words
 
 Groups = tuple[tuple[str, ...], ...]
 
@@ -15,7 +15,7 @@ def equivalent_readings(texts: Sequence[str], groups: Groups) -> Iterator[tuple[
     if not groups:
         return
     swaps = _swaps(groups)
-    for place, text in enumerate(f" {' '.join(fold(texts))} ".split(END)):
+    for place, text in enumerate(f" {folded} " for folded in folded_texts(texts)):
         for first in sorted(swaps.keys() & text.split()):
             yield from ((place, text.replace(old, new)) for old, new in swaps[first] if old in text)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from encoder.text import scripts, words
 from encoder.text.vocabulary import DATA, groups
-from encoder.text.words import END, fold
+from encoder.text.words import folded_texts
 
 _BATCH = 50_000
 _NOT_IN_A_NUMBER = re.compile(r"\.0$|[\W_]+")
@@ -27,9 +27,9 @@ def number_key(number: str) -> str:
 
 
 def folded(texts: Sequence[str]) -> Iterator[str]:
-    """Each text's folded words, with spaces between and around them."""
+    """`folded_texts`, of however many."""
     for start in range(0, len(texts), _BATCH):
-        yield from " ".join(fold(texts[start : start + _BATCH])).split(END)[:-1]
+        yield from folded_texts(texts[start : start + _BATCH])
 
 
 def name_keys(names: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -64,7 +64,7 @@ def _spellings(names: pl.Series) -> pl.DataFrame:
     parts = [pl.DataFrame(schema={"spelling": pl.String, "rarity": pl.Float32})]
     for start in range(0, len(names), _BATCH):
         texts = pl.Series("words", folded(names.slice(start, _BATCH).fill_null("").to_list()), pl.String)
-        every = texts.str.strip_chars().str.split(" ")
+        every = texts.str.split(" ")
         untitled = every.list.filter(~word.is_in(titles))
         # Lord and Khan are surnames too.
         words = pl.select(pl.when(untitled.list.len() > 1).then(untitled).otherwise(every)).to_series().list.sort()

@@ -1,7 +1,6 @@
 """A snapshot's searchable indexes. Each is named for its entries and the code's recipe, so none is ever misread."""
 
 import os
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from encoder.embedding.embedder import Embedder
 from indexes.entries import Entry, Watchlist
-from indexes.matching.name_index import NameIndex, index_recipe, write_name_index
+from indexes.matching.name_index import NameIndex, index_recipe, unstored_index, write_name_index
 from indexes.snapshot.disk import Lease, discard_if_damaged, verify_folder, write_folder
 from indexes.snapshot.layout import layout_of
 from indexes.snapshot.manifest import Manifest, RegisterPart, Update
@@ -33,7 +32,7 @@ def open_indexes(store: Store, manifest: Manifest, embedder: Embedder, *, repair
         if repair:
             discard_if_damaged(folder)
         if (index := _OPEN.get(folder)) is None or not folder.is_dir():
-            index = _OPEN[folder] = _open(store, folder, lambda empty: write_name_index(watchlists(), empty, embedder))
+            index = _OPEN[folder] = _open(store, folder, watchlists, embedder)
         return index
 
     layout, updates = layout_of(manifest), store.updates(manifest)
@@ -53,17 +52,14 @@ def open_register(store: Store, part: RegisterPart) -> "RegisterIndex":
     return register
 
 
-def _open(store: Store, folder: Path, write: Callable[[Path], None]) -> NameIndex:
+def _open(store: Store, folder: Path, watchlists: Callable[[], Sequence[Watchlist]], embedder: Embedder) -> NameIndex:
     if folder.is_dir():
         lease = Lease(folder)
         verify_folder(folder)
     elif os.access(store.parts if store.parts.is_dir() else store.folder, os.W_OK):
-        lease = write_folder(folder, write)
+        lease = write_folder(folder, lambda empty: write_name_index(watchlists(), empty, embedder))
     else:
-        # A read-only store from another release. The index outlives its folder.
-        with tempfile.TemporaryDirectory() as private:
-            write(Path(private))
-            return NameIndex(Path(private))
+        return unstored_index(watchlists(), embedder)  # A read-only store from another release.
     index = NameIndex(folder)
     _LEASES[index] = lease
     return index

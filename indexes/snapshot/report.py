@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from encoder.terminal import printable
 from indexes.entries import Entry
 from indexes.snapshot.diff import Change
 from indexes.snapshot.manifest import Manifest
@@ -38,7 +39,7 @@ def describe(store: Store, manifest: Manifest) -> Iterator[str]:
             f"{cell:{side}{width}}" for cell, side, width in zip(row, "<>><<<", widths, strict=True)
         ).rstrip()
     for name, count in Counter(update.list for update in store.updates(manifest)).items():
-        yield f"single updates to {_printable(name)}: {count}"
+        yield f"single updates to {printable(name)}: {count}"
     if register := manifest.register:
         yield f"company register: {register.companies} companies from {register.source}"
     for source, moment in store.confirmations().items() if is_current else ():
@@ -54,9 +55,4 @@ def describe_changes(changes: Sequence[Change]) -> Iterator[str]:
         if before and after:
             fields = [field for field in Entry.__struct_fields__ if getattr(before, field) != getattr(after, field)]
             line += f" ({', '.join(fields)})"
-        yield _printable(line)
-
-
-def _printable(text: str) -> str:
-    """A listed name must not be able to drive the terminal."""
-    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
+        yield printable(line)

@@ -15,14 +15,14 @@ _GRACE = timedelta(minutes=1)  # A reader may be between making a part and leasi
 
 
 def prune(store: Store, now: datetime) -> None:
-    """Keeps the snapshots that are current, rollback points, pinned, open in any process, or recent."""
+    """Keeps the snapshots that are current, rollback points, open in any process, or recent."""
 
     def is_older(path: Path, age: timedelta) -> bool:
         return path.exists() and path.stat().st_mtime < (now - age).timestamp()
 
     if not (state := store.state()):
         return
-    protected = {state.current, state.previous, *state.earlier, *(pin.read_text() for pin in store.pins.glob("[!.]*"))}
+    protected = {state.current, state.previous, *state.earlier}
     for folder in store.snapshots.glob("*"):
         if folder.name not in protected and folder.is_dir() and is_older(folder, KEEP_FOR):
             remove_unless_leased(folder)

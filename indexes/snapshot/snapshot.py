@@ -28,6 +28,10 @@ class Snapshot:
     register: "RegisterIndex | None" = None
     lease: Lease | None = field(default=None, repr=False)
 
+    def counts(self, index: NameIndex, list_name: str, entry_id: str) -> bool:
+        """Whether this entry of one of the indexes is in force."""
+        return index is not self.indexes[0] or (list_name, entry_id) not in self.withdrawn
+
 
 def open_snapshot(store: Store, embedder: Embedder, version: str) -> Snapshot:
     lease = store.lease(version)

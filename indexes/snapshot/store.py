@@ -5,7 +5,6 @@ snapshots/VERSION/manifest.json  what a snapshot is made of
 entries/DIGEST.json.gz           a list's entries, or the single updates: the stored truth
 parts/KEY/                       a searchable index, derived from entries, or a company register
 followed.json                    when a sidecar last confirmed each source
-pins/HOLDER                      a version that must be kept
 """
 
 import gzip
@@ -52,7 +51,6 @@ class Store:
         self.snapshots = self.folder / "snapshots"
         self.entries = self.folder / "entries"
         self.parts = self.folder / "parts"
-        self.pins = self.folder / "pins"
         self._state = self.folder / "state.json"
         self._followed = self.folder / "followed.json"
 
@@ -110,15 +108,6 @@ class Store:
 
     def record_confirmations(self, confirmed: Mapping[str, datetime]) -> None:
         write_file(self._followed, msgspec.json.encode(_Followed(FORMAT, dict(confirmed))))
-
-    def pin(self, holder: str, version: str | None) -> None:
-        """Keeps a snapshot across restarts, until the same holder pins another or None."""
-        path = self.pins / digest(holder.encode())
-        if version is None:
-            path.unlink(missing_ok=True)
-            return
-        with self.writing():
-            write_file(path, self._folder_of(version).name.encode())
 
     def state(self) -> State | None:
         try:

@@ -11,6 +11,7 @@ import click
 
 from encoder.errors import InputError
 from wiresieve.cli import commands
+from wiresieve.cli.paths import FILE
 from wiresieve.cli.settings import apply_settings, read_settings
 
 
@@ -32,7 +33,7 @@ class Commands(click.Group):
 @click.version_option(package_name="wiresieve")
 @click.option(
     "--config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     envvar="WIRESIEVE_CONFIG",
     help="A TOML file of settings.",
 )

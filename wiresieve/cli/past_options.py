@@ -12,8 +12,9 @@ import click
 
 from wiresieve.cli.event_options import event_options
 from wiresieve.cli.kafka_options import Command, kafka_options
+from wiresieve.cli.paths import FILE, FOLDER
 from wiresieve.cli.screening_options import policy_option, threshold_option, topic_option
-from wiresieve.cli.text_options import FILE, FOLDER, finder_model_option
+from wiresieve.cli.text_options import finder_model_option
 from workers.events.settings import EventSettings
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from wiresieve.cli.paths import FILE
+
 index_option = click.option(
     "--index", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder of snapshots."
 )
-policy_option = click.option(
-    "--policy", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A policy file, in TOML."
-)
+policy_option = click.option("--policy", type=FILE, help="A policy file, in TOML.")
 threshold_option = click.option(
     "--threshold", type=click.FloatRange(0, 1), help="The lowest score that alerts. The default policy has 0.8."
 )

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from wiresieve.cli.paths import EXISTING, FILE
+
 _PARAMETERS = (
     click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."),
     click.option(
@@ -17,10 +19,10 @@ _PARAMETERS = (
         is_flag=True,
         help="Accepts, this once, a list that is much smaller than before or than it says, or is no longer given.",
     ),
-    click.option("--register", type=click.Path(exists=True, path_type=Path), help="A company register's folder."),
+    click.option("--register", type=EXISTING, help="A company register's folder."),
     click.option(
         "--shell-model",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=FILE,
         help="A model from 'wiresieve shell train', to score the register's companies.",
     ),
 )

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from wiresieve.cli.paths import FILE
 
 _KB_HELP = "A knowledge base of companies: JSON lines or a table, with title and description."
 kb_option = click.option("--kb", type=FILE, help=f"{_KB_HELP} Alerts then show the companies that their text names.")

@@ -1,6 +1,7 @@
 """What every benchmark is given, and what it gives back."""
 
 import csv
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -83,6 +84,15 @@ class Bench:
         repeats = self.repeats if repeats is None else repeats
         payments = simulated_payments(self.names(), self.listed, repeats, LISTED_SHARE, seed=2)
         return list(map(orjson.dumps, islice(payments, count)))
+
+    def microseconds_a_name(self, index: Path, names: Iterable[str]) -> float:
+        """Of CPU, through the Python API, many at once."""
+        events = [{"id": "1", "parties": [{"name": name}]} for name in names]
+        screener = self.screener(index)
+        screener.screen_many(events[:1])
+        started = time.process_time()
+        screener.screen_many(events)
+        return (time.process_time() - started) / len(events) * 1e6
 
     def table(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
         path = self.folder / f"{name}.csv"

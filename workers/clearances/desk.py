@@ -15,12 +15,11 @@ from encoder.errors import InputError
 from workers.clearances.ledger import Ledger
 from workers.clearances.records import FORMAT, Request, Verdict, routing_key
 from workers.clearances.rules import RefusalError, Rules
-from workers.screening.decision import Decision
 from workers.stream.dead_letters import headers_of
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
 from workers.stream.oversize import envelope_size
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision, read_stored
 from workers.stream.transactions import Transactions
 from workers.stream.writer import Output, StoppedError
 
@@ -104,7 +103,7 @@ class Desk:
                 yield self._refusal(request, str(error), rules.now)
 
     def _grant(self, request: Request, alert: Message | None, rules: Rules, limit: int) -> list[Output]:
-        ruling = rules.rule(request, None if alert is None else read_stored(alert.value(), Decision, 1))
+        ruling = rules.rule(request, None if alert is None else read_decision(alert.value()))
         key, headers = (None, None) if alert is None else (alert.key(), headers_of(alert))
         stored = json.encode(ruling)
         if len(stored) + envelope_size(key, headers) > limit:

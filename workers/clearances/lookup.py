@@ -5,10 +5,9 @@ from msgspec import json
 from encoder.errors import InputError
 from workers.clearances.ledger import Ledger
 from workers.clearances.records import Action
-from workers.screening.decision import Decision
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision
 
 
 def read_ledger(kafka: Kafka) -> Ledger:
@@ -20,7 +19,7 @@ def read_ledger(kafka: Kafka) -> Ledger:
 
 def locate_alert(kafka: Kafka, event_id: str, action: Action) -> tuple[int, int]:
     """The partition and offset of the one alert of this event that the action could be meant for."""
-    kafka.create_topics([])
+    kafka.reach()
     places = _cleared(kafka, event_id) if action == "revoke" else _alerts(kafka, event_id)
     if not places:
         raise InputError(f"there is no {'standing clearance' if action == 'revoke' else 'alert'} for '{event_id}'")
@@ -34,10 +33,7 @@ def _alerts(kafka: Kafka, event_id: str) -> dict[tuple[int, int], str]:
     needle, places = json.encode(event_id), {}
     with History(kafka, "alerts") as alerts:
         for record in alerts.catch_up():
-            if (
-                needle in (record.value() or b"")
-                and (alert := read_stored(record.value(), Decision, 1)).event_id == event_id
-            ):
+            if needle in (record.value() or b"") and (alert := read_decision(record.value())).event_id == event_id:
                 places[record.partition() or 0, record.offset() or 0] = f"{alert.outcome} at {alert.time}"
     return places
 

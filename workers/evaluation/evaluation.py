@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import get_args
 
 from msgspec import Struct, structs
@@ -14,7 +13,7 @@ from encoder.embedding.embedder import Embedder
 from encoder.errors import InputError
 from encoder.text.words import fold
 from indexes.entries import Entry, Watchlist
-from indexes.matching.name_index import NameIndex, write_name_index
+from indexes.matching.name_index import unstored_index
 from indexes.matching.policy import Policy, RuleName, load_policy
 from indexes.snapshot.snapshot import Snapshot
 from indexes.snapshot.store import Store
@@ -27,7 +26,8 @@ from workers.evaluation.timing import Timing, measure_timing
 from workers.evaluation.trial import Trial, run_trial
 from workers.events.files import read_file
 from workers.events.settings import EventSettings
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 
 FORMAT = 1
 
@@ -118,7 +118,7 @@ def _entries(snapshot: Snapshot) -> dict[str, Entry]:
         f"{list_name}:{entry.id}": entry
         for index in snapshot.indexes
         for list_name, entry in index.entries()
-        if index is not snapshot.indexes[0] or (list_name, entry.id) not in snapshot.withdrawn
+        if snapshot.counts(index, list_name, entry.id)
     }
 
 
@@ -127,9 +127,7 @@ def _with_bare_ids(entries: dict[str, Entry]) -> dict[str, Entry]:
 
 
 def _snapshot_of(entries: tuple[Entry, ...], embedder: Embedder) -> Snapshot:
-    with TemporaryDirectory() as folder:
-        write_name_index([Watchlist("test", entries)], Path(folder), embedder)
-        index = NameIndex(Path(folder))
+    index = unstored_index([Watchlist("test", entries)], embedder)
     return Snapshot(index.digest[:16], (index,))
 
 

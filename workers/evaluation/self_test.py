@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from encoder.text.alterations.names import alter, kinds_for
-from encoder.text.words import END, fold
+from encoder.text.words import folded_texts
 from indexes.entries import Entry, PartyType
 from workers.evaluation.cases import Case, Suite, name_event
 
@@ -38,10 +38,10 @@ def _cases(names: list[Listed], kind: str, random: Random) -> Iterator[Case]:
 
 def _strong_names(entries: Mapping[str, Entry]) -> list[Listed]:
     found = [(key, entry, name.text) for key, entry in entries.items() for name in entry.names if not name.weak]
-    spellings = [" ".join(sorted(text.split())) for text in " ".join(fold([text for *_, text in found])).split(END)]
+    spellings = [" ".join(sorted(text.split())) for text in folded_texts([text for *_, text in found])]
     bearers = defaultdict[str, dict[str, None]](dict)
     first: dict[str, tuple[str, PartyType | None]] = {}
-    for (key, entry, text), spelling in zip(found, spellings[:-1], strict=True):
+    for (key, entry, text), spelling in zip(found, spellings, strict=True):
         bearers[spelling][key] = None
         first.setdefault(spelling, (text, entry.type))
     return [(text, party_type, tuple(bearers[spelling])) for spelling, (text, party_type) in first.items() if spelling]

@@ -12,7 +12,8 @@ from encoder.embedding.embedder import Embedder
 from workers.evaluation.cases import name_event
 from workers.evaluation.trial import decisions
 from workers.events.event import Event
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 
 _MOST_ALONE = 2000
 

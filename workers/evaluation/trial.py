@@ -24,8 +24,9 @@ from workers.evaluation.figures import (
     recommend,
 )
 from workers.events.event import Event
+from workers.screening.context import Context
 from workers.screening.decision import Decision, Versions
-from workers.screening.screen import Context, Engine
+from workers.screening.screen import Engine
 
 _BATCH = 2048
 

@@ -12,6 +12,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from more_itertools import constrained_batches
+
 from encoder.errors import InputError
 from workers.events.event import Event
 from workers.events.formats import SNIFF_BYTES, as_utf8, message_format
@@ -63,22 +65,11 @@ def _is_json(name: str, kind: str, start: bytes) -> bool:
 
 
 def _events(records: Iterable[Record], name: str, reader: EventReader) -> Iterator[tuple[Event, Source]]:
-    for some in _in_batches(records):
+    for some in constrained_batches(records, _BYTES_AT_ONCE, get_len=lambda record: len(record[1]), strict=False):
         for (line, payload), events in zip(some, reader.read_each([payload for _, payload in some]), strict=True):
             digest = sha256(payload).hexdigest()
             for position, event in enumerate(events, 1):
                 yield event, Source(digest, position, len(events), None, None, line, name)
-
-
-def _in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, size = [], 0
-    for record in records:
-        batch.append(record)
-        size += len(record[1])
-        if size > _BYTES_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _json_records(start: bytes, file: BinaryIO, name: str) -> Iterator[tuple[int, bytes]]:

@@ -13,8 +13,7 @@ from workers.events.files import read_file
 from workers.events.settings import EventSettings
 from workers.evidence.past import Case, Past, Selection
 from workers.evidence.setups import Setups, setup_of
-from workers.screening.decision import Decision
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision
 
 
 def past_in_file(
@@ -34,7 +33,7 @@ def _cases(path: Path, selection: Selection, settings: EventSettings, topic: str
         if not line.strip():
             continue
         try:
-            decision = read_stored(line.encode(), Decision, 1)
+            decision = read_decision(line.encode())
         except InputError as error:
             raise InputError(f"{path} line {number}: {error}") from None
         if selection.has(decision):

@@ -23,8 +23,8 @@ from workers.evidence.setups import FORMAT, Fields, Setup, Setups
 from workers.screening.decision import Decision
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
-from workers.stream.stored import read_stored
-from workers.stream.topic_config import topic_configs
+from workers.stream.stored import read_decision, read_stored
+from workers.stream.topic_settings import settings_of
 
 _INPUTS = ("payments", "onboarding", "customers")
 _BYTES_AT_ONCE = 32 << 20
@@ -45,7 +45,7 @@ class KafkaPast:
     settings: EventSettings
 
     def __post_init__(self) -> None:
-        self.kafka.create_topics([])
+        self.kafka.reach()
         with History(self.kafka, "setups") as history:
             if not history.ends():
                 raise InputError(f"no worker has run on these topics: there is no topic {history.topic}")
@@ -67,7 +67,7 @@ class KafkaPast:
 
     def has_lost(self, topic: str) -> bool:
         """Whether retention may have removed records of the period."""
-        since, config = self.selection.since, topic_configs(self.kafka, (topic,)).get(topic, {})
+        since, config = self.selection.since, settings_of(self.kafka, (topic,)).get(topic) or {}
         if since and config.get("retention.bytes") == "-1":
             kept_for = int(config["retention.ms"]) / 1000
             if kept_for < 0 or since.timestamp() > time.time() - kept_for:
@@ -106,7 +106,7 @@ class KafkaPast:
         for record in chain(self.in_period("decisions"), self.in_period("alerts")):
             value = record.value() or b""
             if not needles or any(needle in value for needle in needles):
-                decision = read_stored(value, Decision, 1)
+                decision = read_decision(value)
                 is_rescreened = decision.source is not None and decision.source.topic == customers
                 is_copy = record.topic() == self.kafka.topic("alerts") and not is_rescreened
                 if not is_copy and (not ids or decision.event_id in ids):

@@ -11,8 +11,7 @@ from workers.events.settings import EventSettings
 from workers.evidence.past import Case
 from workers.evidence.setups import Fields, Setups
 from workers.rescreening.customers import read_customer
-from workers.screening.decision import Decision
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision
 
 
 class Recorded(Struct, omit_defaults=True, gc=False):
@@ -40,7 +39,7 @@ class Recorded(Struct, omit_defaults=True, gc=False):
 
 def cases_of(records: Iterable[Recorded], setups: Setups) -> Iterator[Case]:
     for recorded in records:
-        decisions = [read_stored(bytes(raw), Decision, 1) for raw in recorded.decisions]
+        decisions = [read_decision(bytes(raw)) for raw in recorded.decisions]
         events = _events(recorded, setups.fields(decisions[0])) if decisions else []
         topic = "onboarding" if recorded.topic == "customers" else recorded.topic
         for decision in decisions:

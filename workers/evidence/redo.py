@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache
-from itertools import islice
 
+from more_itertools import chunked
 from msgspec import structs
 
 from encoder.embedding.embedder import Embedder
@@ -19,10 +19,11 @@ from workers.clearances.records import Ruling
 from workers.events.event import Event
 from workers.evidence.past import Case, Past
 from workers.ops.stripping import HeldPayments
+from workers.screening.context import Context
 from workers.screening.decision import Decision
 from workers.screening.isolation import screen_each
 from workers.screening.mentions import MentionReview
-from workers.screening.screen import Context, Engine, staleness
+from workers.screening.screen import Engine, staleness
 
 _BATCH = 8192
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -48,8 +49,7 @@ class Redo:
 
     def __iter__(self) -> Iterator[tuple[Case, Decision | str]]:
         """Each case in order, with its new decision or with what is missing for one."""
-        cases = iter(self._past.cases)
-        while batch := list(islice(cases, _BATCH)):
+        for batch in chunked(self._past.cases, _BATCH):
             alike = defaultdict(list)
             results: dict[int, Decision | str] = {}
             for place, case in enumerate(batch):

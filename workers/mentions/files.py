@@ -1,11 +1,11 @@
 """Reads the texts of a file, and writes the names in them."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+from more_itertools import chunked
 from msgspec import Struct
 
 from encoder.errors import InputError
@@ -50,7 +50,7 @@ def read_texts(path: Path, column: str = "text") -> Iterator[tuple[str, str]]:
 
 def write_names(finder: Finder, rows: Iterator[tuple[str, str]], out: BinaryIO, *, redact: bool) -> None:
     encoder = msgspec.json.Encoder()
-    while batch := list(islice(rows, _BATCH)):
+    for batch in chunked(rows, _BATCH):
         found = zip(batch, finder.find([text for _, text in batch]), strict=True)
         if redact:
             out.write(encoder.encode_lines([_Redacted(row[0], redacted(row[1], names)) for row, names in found]))

@@ -18,10 +18,9 @@ from workers.ops.casebook import Casebook, Limits
 from workers.ops.table import Table
 from workers.ops.traffic import KEPT_SECONDS, Traffic
 from workers.ops.transport import FAUST_LOG, Consumer, Transport, credentials
-from workers.screening.decision import Decision
 from workers.screening.payment import HOLD_FORMAT, Hold
 from workers.stream.kafka import Kafka
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision, read_stored
 from workers.stream.summary import Summary
 
 log = logging.getLogger(__name__)
@@ -121,7 +120,7 @@ class Application:
                 self._positions[message.tp] = message.offset + 1
 
     def _read_alert(self, value: bytes, place: rows.Place) -> None:
-        decision = read_stored(value, Decision, 1)
+        decision = read_decision(value)
         decided = datetime.fromisoformat(decision.time).timestamp()
         self.casebook.add_alert(value, decision, decided, place)
         if time.time() - decided < KEPT_SECONDS:

@@ -12,10 +12,10 @@ from encoder.embedding.embedder import Embedder
 from encoder.errors import InputError
 from indexes.matching.policy import Policy
 from indexes.snapshot.store import Store
-from workers.ops.topic_settings import differences
 from workers.screening.screen import Engine
 from workers.stream.canaries import send_canaries
 from workers.stream.kafka import CONNECT_SECONDS, Kafka
+from workers.stream.topic_settings import differences
 from workers.stream.topics import TOPICS
 
 # The most that each may be, if a dead worker is to delay no decision by ten seconds.
@@ -45,11 +45,10 @@ def findings(check: Check) -> Iterator[Finding]:
 
 def check_kafka(kafka: Kafka) -> Iterator[Finding]:
     try:
-        kafka.create_topics([])
+        cluster = kafka.reach()
     except InputError as error:
         raise InputError(f"{error}. Check --brokers, and the --kafka settings for TLS and SASL") from None
     admin = kafka.admin()
-    cluster = admin.list_topics(timeout=CONNECT_SECONDS)
     yield Finding("ok", f"brokers that answer at {kafka.brokers}: {len(cluster.brokers)}")
     present = [name for name in TOPICS if kafka.topic(name) in cluster.topics]
     if missing := [kafka.topic(name) for name in TOPICS if name not in present]:

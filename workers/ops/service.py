@@ -22,7 +22,7 @@ from workers.ops.dashboard.access import Access
 from workers.ops.dashboard.live_index import LiveIndex
 from workers.ops.dashboard.server import Dashboard
 from workers.stream.embedded import is_embedded
-from workers.stream.kafka import CONNECT_SECONDS, Kafka
+from workers.stream.kafka import Kafka
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Ops:
             raise InputError(f"ops cannot go on with Kafka at {self.kafka.brokers}: {type(error).__name__}") from None
 
     async def _serve(self, stop: threading.Event) -> None:
-        embedded = is_embedded(self.kafka.admin().list_topics(timeout=CONNECT_SECONDS))
+        embedded = is_embedded(self.kafka.reach())
         application = Application(self.kafka, self.limits, check_crcs=not embedded)
         dashboard = Dashboard(application.casebook, application.traffic, self.kafka, self.index, self.health)
         async with dashboard.serving(self.access) as address:

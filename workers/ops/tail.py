@@ -7,11 +7,11 @@ from confluent_kafka import Message
 from rich.text import Text
 
 from encoder.errors import InputError
-from workers.screening.decision import Decision
+from encoder.terminal import printable
 from workers.screening.reasons import briefly
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
-from workers.stream.stored import read_stored
+from workers.stream.stored import read_decision
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -38,24 +38,19 @@ def last_alerts(kafka: Kafka, count: int, stop: threading.Event | None) -> Itera
 def readable(record: Message) -> Text:
     place = f"{record.partition()}/{record.offset()}"
     try:
-        decision = read_stored(record.value(), Decision, 1)
+        decision = read_decision(record.value())
     except InputError:
         return Text(f"the record at {place} is not a decision", "yellow")
     style = "bold red" if decision.outcome == "alert" else "bold yellow"
     text = Text.assemble(
-        (_safe(decision.time[:19].replace("T", " ")), "dim"),
+        (printable(decision.time[:19].replace("T", " ")), "dim"),
         (f"  {decision.outcome.upper()}  ", style),
-        (_safe(decision.event_id), "bold"),
+        (printable(decision.event_id), "bold"),
         (f"  at {place}", "dim"),
-        f"\n    {_safe(decision.error)}" if decision.error else "",
+        f"\n    {printable(decision.error)}" if decision.error else "",
     )
     for hit in decision.hits:
-        text.append(f"\n    {hit.score:.2f}", style).append(_safe(f"  {hit.value}  ~  {hit.listed_name}"))
+        text.append(f"\n    {hit.score:.2f}", style).append(printable(f"  {hit.value}  ~  {hit.listed_name}"))
         about = f"{hit.list} {hit.entry_id} in {hit.field}{', cleared' if hit.cleared else ''}"
-        text.append("\n          " + _safe(f"{about}: {', '.join(map(briefly, hit.evidence))}"), "dim")
+        text.append("\n          " + printable(f"{about}: {', '.join(map(briefly, hit.evidence))}"), "dim")
     return text
-
-
-def _safe(text: str) -> str:
-    """A sender's control characters could rewrite the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -51,7 +51,7 @@ def load_customers(kafka: Kafka, paths: Iterable[Path | str], settings: EventSet
 
 def customer_versions(kafka: Kafka, ids: Collection[str]) -> dict[str, list[Customer | None]]:
     """Each version that Kafka still holds, oldest first, with None for a deletion. An unknown id is an InputError."""
-    kafka.create_topics([])
+    kafka.reach()
     wanted = {text.encode(errors="replace"): text for text in ids}
     found: dict[str, list[Customer | None]] = {}
     with History(kafka, "customers") as history:

@@ -13,7 +13,7 @@ from workers.rescreening.customers import customer_versions
 from workers.screening.subjects import subjects
 from workers.stream.kafka import Kafka
 from workers.stream.sending import send
-from workers.stream.topic_config import topic_configs
+from workers.stream.topic_settings import settings_of
 
 _ERASED = ("customers", "customer-matches")
 _ERASED_BY_OPS = ("ops-alerts", "ops-verdicts", "ops-cases")
@@ -71,13 +71,13 @@ def _subjects(ruling: Ruling) -> set[str]:
 
 
 def _in_topics(kafka: Kafka) -> Iterator[Remainder]:
-    for name, config in topic_configs(kafka, (*_ERASED, *_ERASED_BY_OPS, *_EXPIRING)).items():
+    for name, config in settings_of(kafka, (*_ERASED, *_ERASED_BY_OPS, *_EXPIRING)).items():
         if name in _EXPIRING:
-            time = _days(config, "retention.ms", "segment.ms")
+            time = _days(config or {}, "retention.ms", "segment.ms")
             yield Remainder(kafka.topic(name), "expires", f"records leave the brokers {time}")
         else:
             who = "when ops has run, " if name in _ERASED_BY_OPS else ""
-            time = _days(config, "max.compaction.lag.ms")
+            time = _days(config or {}, "max.compaction.lag.ms")
             yield Remainder(kafka.topic(name), "erased", f"{who}old values leave the brokers {time}")
 
 

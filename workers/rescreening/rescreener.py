@@ -17,8 +17,8 @@ from workers.monitoring.health import Health
 from workers.rescreening.records import Rescreening
 from workers.rescreening.session import Session
 from workers.rescreening.turn import LostTurnError, Turn
-from workers.screening.context import Review
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context, Review
+from workers.screening.screen import Engine
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
 from workers.stream.transactions import Transactions

@@ -1,13 +1,12 @@
 """What the rescreener does while it holds the turn."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from itertools import islice
-from typing import TypeVar
 
+from more_itertools import chunked
 from msgspec import json, structs
 
 from encoder.errors import InputError
@@ -18,7 +17,8 @@ from workers.rescreening.book import Book, Round
 from workers.rescreening.records import FORMAT, Cause, Rescreening, State
 from workers.rescreening.suspects import Suspects
 from workers.rescreening.turn import Turn
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 from workers.stream.history import History
 from workers.stream.kafka import Kafka
 from workers.stream.stored import read_stored
@@ -26,7 +26,6 @@ from workers.stream.writer import Output
 
 log = logging.getLogger(__name__)
 
-Item = TypeVar("Item")
 
 _BATCH = 10_000
 # Beyond this, an index of the changes saves little time. And so many new words displace enough nearest neighbours
@@ -78,7 +77,7 @@ class Session:
         earlier, round = list(self._book.customers), self._round(cause)
         self.admit()  # first, so that nobody who was erased meanwhile is alerted on
         earlier = [key for key in earlier if key in self._book.customers]
-        for keys in _batches(earlier) if changes is None else self._suspects(earlier, changes):
+        for keys in chunked(earlier, _BATCH) if changes is None else self._suspects(earlier, changes):
             self._commit(self._book.screen(keys, round))
         versions, everyone = self._engine.versions(self._context), started if changes is None else self._state.everyone
         errors = sum(matches.error is not None for matches in self._book.matches.values())
@@ -100,7 +99,7 @@ class Session:
     def admit(self) -> None:
         """Screens the customers who were added or changed since last time, and drops the deleted ones."""
         book, ends = self._book, self._customers.ends()
-        for records in _batches(self._customers.between(self._admitted_to, ends)):
+        for records in chunked(self._customers.between(self._admitted_to, ends), _BATCH):
             book.read_customers(records)
             keys = list(dict.fromkeys(record.key() or b"" for record in records))
             outputs = book.screen([key for key in keys if key in book.customers], self._round("customer"), are_new=True)
@@ -122,8 +121,8 @@ class Session:
 
     def _suspects(self, everyone: list[bytes], changes: list[Change]) -> Iterator[list[bytes]]:
         suspects, book = Suspects(changes, self._engine, self._context), self._book
-        yield from _batches([key for key in everyone if key in book.matches])
-        for keys in _batches(everyone if suspects.needs_events else ()):
+        yield from chunked([key for key in everyone if key in book.matches], _BATCH)
+        for keys in chunked(everyone if suspects.needs_events else (), _BATCH):
             yield [keys[place] for place in suspects.among([book.customer(key).event for key in keys])]
 
     def _round(self, cause: Cause) -> Round:
@@ -144,9 +143,3 @@ class Session:
     def _commit(self, outputs: list[Output]) -> None:
         self._turn.commit(outputs)
         metrics.CUSTOMERS.set(len(self._book.customers))
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    items = iter(items)
-    while batch := list(islice(items, _BATCH)):
-        yield batch

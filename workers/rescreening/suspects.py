@@ -1,21 +1,20 @@
 """Narrows a list change down to the customers whom it may concern, by screening them against its entries alone."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from msgspec import structs
 
 from indexes.entries import Watchlist
-from indexes.matching.name_index import NameIndex, write_name_index
+from indexes.matching.name_index import NameIndex, unstored_index
 from indexes.matching.policy import Policy
 from indexes.snapshot.diff import Change
 from indexes.snapshot.snapshot import Snapshot
 from workers.events.event import Event
+from workers.screening.context import Context
 from workers.screening.isolation import screen_each
-from workers.screening.screen import Context, Engine
+from workers.screening.screen import Engine
 
 # A word's nearest neighbours differ a little between a small index and the whole, and so may a score.
 _MARGIN = 0.03
@@ -51,11 +50,7 @@ class Suspects:
 def _index_of(changes: Sequence[Change], engine: Engine) -> NameIndex | None:
     by_list = groupby((change for change in changes if change.after), lambda change: change.list)
     watchlists = [Watchlist(name, tuple(change.after for change in own if change.after)) for name, own in by_list]
-    if not watchlists:
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        write_name_index(watchlists, Path(folder), engine.matcher.embedder)
-        return NameIndex(Path(folder))
+    return unstored_index(watchlists, engine.matcher.embedder) if watchlists else None
 
 
 def _lenient(policy: Policy) -> Policy:

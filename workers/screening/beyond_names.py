@@ -106,7 +106,7 @@ def _identifier_hits(values: list[_Value], snapshot: Snapshot) -> Iterator[tuple
     for index in snapshot.indexes if values else ():
         for match in find_identifiers(texts, kinds, index.identifiers, index.entry):
             value, (list_name, entry) = values[match.place], index.entry(match.entry_number)
-            if index is snapshot.indexes[0] and (list_name, entry.id) in snapshot.withdrawn:
+            if not snapshot.counts(index, list_name, entry.id):
                 continue
             score = 1.0 if match.is_distinctive else _SHORT_IDENTIFIER_SCORE
             rule = f"identifier-{match.identifier.kind}"

@@ -64,7 +64,7 @@ def _hit(match: Match, text: str, field: Field, event: Event, context: Context) 
     if match.score < policy.lowest_threshold and not details:
         return None
     list_name, entry = match.source.entry(match.entry_number)
-    if match.source is snapshot.indexes[0] and (list_name, entry.id) in snapshot.withdrawn:
+    if not snapshot.counts(match.source, list_name, entry.id):
         return None
     if field.is_address and entry.type == "vessel" and country_code(entry.names[match.alias].text):
         return None  # the ship JAMAICA is not in every address there

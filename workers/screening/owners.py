@@ -4,7 +4,7 @@ This happens with each decision, so it follows every change of list or policy an
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,9 +14,7 @@ from indexes.matching.policy import Policy
 from indexes.registry.ownership import RULES, Control, Holders, Holding, find_ownership
 from indexes.registry.register_index import RegisterIndex
 from workers.events.event import Event, Party
-from workers.screening.decision import Decision
-
-Screen = Callable[[list[Event]], list[Decision]]
+from workers.screening.isolation import Screen
 
 MOST_HOLDINGS = 5_000
 

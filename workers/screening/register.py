@@ -12,7 +12,8 @@ from indexes.registry.register_index import RegisterIndex
 from workers.events.event import Event, Party
 from workers.screening.company import Company
 from workers.screening.decision import Decision
-from workers.screening.owners import Case, Screen, Standing, check_owners
+from workers.screening.isolation import Screen
+from workers.screening.owners import Case, Standing, check_owners
 
 SHELL_LIST = "shell-model"
 

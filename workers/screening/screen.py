@@ -18,8 +18,6 @@ from workers.screening.name_hits import name_hits
 from workers.screening.subjects import name_subjects
 from workers.screening.unmatched import Unmatched
 
-__all__ = ["Context", "Engine"]
-
 _SOFTWARE = version("wiresieve")
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from more_itertools import chunked
 
 from encoder.embedding.embedder import Embedder
 from indexes.entries import PartyType
@@ -87,8 +87,7 @@ class Screener:
         return (batch for path in paths for batch in self._batches(read_file(path, self._settings)))
 
     def _read_events(self, events: Iterable[Mapping[str, Any]]) -> Iterator[tuple[Event, Source]]:
-        every = map(_as_json, events)
-        while payloads := list(islice(every, _BATCH)):
+        for payloads in chunked(map(_as_json, events), _BATCH):
             for payload, read in zip(payloads, self._reader.read_each(payloads), strict=True):
                 if not payload:
                     read[0].error = "the event holds a value that JSON cannot"
@@ -97,8 +96,7 @@ class Screener:
                 yield read[0], Source(sha256(payload).hexdigest() if payload else "", 1, len(read))
 
     def _batches(self, found: Iterable[tuple[Event, Source]]) -> Iterator[list[Decision]]:
-        found = iter(found)
-        while batch := list(islice(found, _BATCH)):
+        for batch in chunked(found, _BATCH):
             with self._lock:
                 decisions = screen_each(
                     [event for event, _ in batch], partial(self._engine.screen, context=self._context())

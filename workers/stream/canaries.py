@@ -10,8 +10,9 @@ from indexes.matching.policy import Policy
 from indexes.snapshot.snapshot import Snapshot
 from workers.events.event import Event, Party
 from workers.monitoring import metrics
+from workers.screening.context import Context
 from workers.screening.isolation import screen_each
-from workers.screening.screen import Context, Engine
+from workers.screening.screen import Engine
 from workers.stream.summary import CanaryState
 
 log = logging.getLogger(__name__)
@@ -23,14 +24,14 @@ _FOUND, _MISSED = map(metrics.CANARIES.labels, ("found", "missed"))
 def send_canaries(engine: Engine, snapshot: Snapshot, policy: Policy) -> CanaryState:
     """Uses the worker's own engine, caches and thresholds, but no rule that would excuse a hit. Publishes nothing."""
     sample = [
-        index.entry(number)
+        (index, *index.entry(number))
         for index in snapshot.indexes
         for number in random.sample(range(len(index)), min(len(index), _FROM_EACH_INDEX))
     ]
     canaries = [
         ((list_name, entry.id), Event("canary", (Party(entry.names[0].text, type=entry.type),)))
-        for list_name, entry in sample
-        if (list_name, entry.id) not in snapshot.withdrawn and not entry.names[0].weak
+        for index, list_name, entry in sample
+        if snapshot.counts(index, list_name, entry.id) and not entry.names[0].weak
     ]
     context = Context(snapshot, structs.replace(policy, skip=()), datetime.now(UTC))
     decisions = screen_each([event for _, event in canaries], lambda events: engine.screen(events, context))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, Producer
-from confluent_kafka.admin import AdminClient
+from confluent_kafka.admin import AdminClient, ClusterMetadata  # type: ignore[attr-defined]
 from confluent_kafka.cimpl import NewTopic
 
 from encoder.errors import InputError
@@ -90,19 +90,20 @@ class Kafka:
     def admin(self, config: Config | None = None) -> AdminClient:
         return self._client(AdminClient, "admin", {"allow.auto.create.topics": False, **(config or {})})
 
-    def create_topics(self, names: Iterable[str], partitions: int = -1, replicas: int = -1) -> list[str]:
-        """Creates those of the topics that are missing, by default at the brokers' own size, and returns their names.
-
-        Unreachable brokers are an InputError that gives the cause, so this is also a command's first check.
-        """
+    def reach(self) -> ClusterMetadata:
+        """A command's first check: unreachable brokers are an InputError that gives the cause."""
         causes: list[KafkaError] = []
         admin = self.admin({"error_cb": causes.append, "log_level": 0})
         try:
-            cluster = admin.list_topics(timeout=CONNECT_SECONDS)
+            return admin.list_topics(timeout=CONNECT_SECONDS)
         except KafkaException as error:
             admin.poll(0)
             cause = next((c for c in causes if c.code() != KafkaError._ALL_BROKERS_DOWN), error.args[0])
             raise InputError(f"cannot reach Kafka at {self.brokers}: {cause.str()}") from None
+
+    def create_topics(self, names: Iterable[str], partitions: int = -1, replicas: int = -1) -> list[str]:
+        """Creates those of the topics that are missing, by default at the brokers' own size. Returns their names."""
+        cluster = self.reach()
         missing = {self.topic(name): TOPICS[name] for name in names if self.topic(name) not in cluster.topics}
         if is_embedded(cluster):
             # The embedded broker has no request for this, but makes a topic that a producer asks about.
@@ -114,6 +115,7 @@ class Kafka:
                 NewTopic(name, topic.partitions or partitions, replicas, config=topic.settings)
                 for name, topic in missing.items()
             ]
+            admin = self.admin()
             for name, created in admin.create_topics(new, request_timeout=2 * CONNECT_SECONDS).items():
                 failure = created.exception()
                 if failure and failure.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:

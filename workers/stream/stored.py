@@ -5,6 +5,7 @@ from typing import TypeVar
 from msgspec import DecodeError, Struct, json
 
 from encoder.errors import InputError
+from workers.screening.decision import Decision
 
 Record = TypeVar("Record")
 
@@ -24,3 +25,7 @@ def read_stored(content: bytes | None, kind: type[Record], newest: int) -> Recor
         return json.decode(content or b"", type=kind)
     except (DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"a {kind.__name__} record cannot be read: {error}") from None
+
+
+def read_decision(content: bytes | None) -> Decision:
+    return read_stored(content, Decision, newest=1)

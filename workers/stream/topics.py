@@ -31,11 +31,6 @@ class Topic:
     partitions: int | None = None
 
     @property
-    def compacted(self) -> bool:
-        """A compacted topic keeps the last record of each key for good. Any other keeps every record for a time."""
-        return self.config["cleanup.policy"] == "compact"
-
-    @property
     def settings(self) -> dict[str, str]:
         return {key: str(value) for key, value in self.config.items()}
 

@@ -21,9 +21,9 @@ from workers.events.reader import EventReader
 from workers.evidence.setups import publish_setup
 from workers.monitoring.health import Health
 from workers.ops.stripping import following_held_payments
-from workers.screening.context import Review
+from workers.screening.context import Context, Review
 from workers.screening.mentions import MentionReview
-from workers.screening.screen import Context, Engine
+from workers.screening.screen import Engine
 from workers.stream.batch import Batch, decide
 from workers.stream.canaries import send_canaries
 from workers.stream.kafka import Kafka

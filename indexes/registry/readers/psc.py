@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 import polars as pl
+from more_itertools import chunked
 from msgspec import Struct
 
 from encoder.errors import InputError
@@ -85,8 +86,7 @@ class _Record(Struct, gc=False):
 
 def read_psc(path: Path) -> pl.DataFrame:
     """The holdings that have not ceased. A record states all that its person holds, so a repeat adds nothing."""
-    rows = _holdings(path)
-    batches = iter(lambda: list(islice(rows, _BATCH)), [])
+    batches = chunked(_holdings(path), _BATCH)
     parts = [pl.DataFrame(batch, HOLDINGS, orient="row") for batch in batches]
     holdings = pl.concat([pl.DataFrame(schema=HOLDINGS), *parts]).with_columns(pl.col(pl.String).replace("", None))
     return holdings.filter(holdings.hash_rows().is_first_distinct())

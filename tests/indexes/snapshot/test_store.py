@@ -115,17 +115,15 @@ def test_a_build_that_fails_leaves_the_current_snapshot(offer, store, monkeypatc
     assert (store.current_version(), len(list(store.parts.iterdir()))) == (version, 1)
 
 
-def test_retention_spares_what_is_recent_open_or_pinned(offer, update, store, embedder):
+def test_retention_spares_what_is_recent_or_open(offer, update, store, embedder):
     offer(a=5)
     versions = [update(Update("a", str(number))).version for number in range(5)]
     opened = store.open(embedder, versions[0])
-    store.pin("rescreening", versions[1])
     prune(store, datetime.now(UTC) + KEEP_FOR - timedelta(days=1))
     assert len(store.versions()) == 6
     prune(store, later := datetime.now(UTC) + KEEP_FOR + timedelta(days=1))
-    assert set(store.versions()) == set(versions) - {versions[2]}
+    assert set(store.versions()) == set(versions) - {versions[1], versions[2]}
     del opened
-    store.pin("rescreening", None)
     prune(store, later)
     assert store.versions() == [versions[4], versions[3]]
     assert len(list(store.entries.iterdir())) == 3

@@ -28,9 +28,9 @@ from workers.evidence.from_kafka import KafkaPast
 from workers.evidence.past import Selection
 from workers.evidence.redo import Proposal
 from workers.evidence.replay import replay
-from workers.ops.topic_settings import Difference, mend
 from workers.rescreening.rescreener import Rescreener
 from workers.screening.screen import Engine
+from workers.stream.topic_settings import Difference, mend
 from workers.stream.worker import Worker
 
 

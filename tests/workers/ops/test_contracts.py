@@ -71,7 +71,9 @@ def test_the_manual_states_every_topics_retention():
     stated = dict(re.findall(r"^\| `([a-z-]+)` \|.*\| ([^|]+) \|$", MANUAL, re.MULTILINE))
     for name, topic in TOPICS.items():
         hours = topic.config.get("retention.ms", 0) // 3_600_000
-        assert stated[name].startswith("Compacted" if topic.compacted else {168: "7 days", 2: "2 hours"}[hours]), name
+        assert stated[name].startswith(
+            "Compacted" if topic.config["cleanup.policy"] == "compact" else {168: "7 days", 2: "2 hours"}[hours]
+        ), name
 
 
 def test_the_manual_has_every_metric_and_alert_rule():

@@ -11,7 +11,8 @@ from indexes.registry.build import write_register
 from indexes.registry.register_index import RegisterIndex
 from workers.events.event import Event, Party
 from workers.screening import owners
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 
 COMPANIES = """\
 company_number,name,status

@@ -5,7 +5,8 @@ import pytest
 from indexes.snapshot.store import Store
 from wiresieve import InputError, Policy, Screener
 from workers.events.event import Event, Party
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 
 NAME, VARIANT = "Vladimir Albertovich Lebedev", "Wladimir Lebedew"
 

@@ -9,7 +9,7 @@ import click
 
 from encoder.errors import InputError
 from wiresieve.cli.past_options import past_options
-from wiresieve.cli.text_options import FILE, FOLDER
+from wiresieve.cli.paths import FILE, FOLDER
 
 if TYPE_CHECKING:
     from workers.evidence.past import Past

@@ -10,23 +10,22 @@ from typing import TYPE_CHECKING
 import click
 
 from wiresieve.cli.kafka_options import kafka_options
+from wiresieve.cli.paths import EXISTING
 from wiresieve.cli.screening_options import redis_option
 from workers.bench import benchmarks
 
 if TYPE_CHECKING:
     from workers.stream.kafka import Kafka
 
-_EXISTING = click.Path(exists=True, path_type=Path)
-
 
 @click.command(epilog=f"Benchmarks: {', '.join(module.name for module in pkgutil.iter_modules(benchmarks.__path__))}.")
 @click.argument("chosen", nargs=-1, metavar="[BENCHMARK]...")
-@click.option("--watchlist", type=_EXISTING, help="The list to screen against. By default a simulated one.")
-@click.option("--earlier-watchlist", type=_EXISTING, help="For rescreen: the list as it was before --watchlist.")
+@click.option("--watchlist", type=EXISTING, help="The list to screen against. By default a simulated one.")
+@click.option("--earlier-watchlist", type=EXISTING, help="For rescreen: the list as it was before --watchlist.")
 @click.option(
     "--real-names",
     multiple=True,
-    type=_EXISTING,
+    type=EXISTING,
     help="A table with a column 'name', or a folder of them, in place of simulated names. Repeatable.",
 )
 @click.option("--repeats", type=click.FloatRange(0, 1), default=0.5, help="The share of parties that were seen before.")

@@ -19,7 +19,7 @@ def command(kafka: "Kafka") -> None:
 
     from workers.clearances.lookup import read_ledger
 
-    kafka.create_topics([])
+    kafka.reach()
     ledger = read_ledger(kafka)
     for ruling in ledger.rulings.values():
         if ruling.clearance or ruling.confirmed:

@@ -6,23 +6,23 @@ from typing import Any
 import click
 
 from wiresieve.cli.event_options import event_options
+from wiresieve.cli.paths import FILE
 from wiresieve.cli.screening_options import policy_option, threshold_option, topic_option
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
 
 
 @click.command()
-@click.argument("labelled", required=False, type=_FILE)
+@click.argument("labelled", required=False, type=FILE)
 @click.option("--index", type=click.Path(file_okay=False, path_type=Path), help="The folder of snapshots.")
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write this HTML report.")
 @policy_option
 @threshold_option
-@click.option("--compare", multiple=True, type=_FILE, help="Another policy file to try alongside. Repeatable.")
+@click.option("--compare", multiple=True, type=FILE, help="Another policy file to try alongside. Repeatable.")
 @click.option("--each-rule", is_flag=True, help="Also try the policy with each matching rule off in turn.")
 @click.option("--target-recall", type=_SHARE, default=0.98, help="Recommend a threshold for this recall.")
 @click.option("--target-alert-rate", type=_SHARE, default=0.005, help="And one for this share of clean queries.")
-@click.option("--clean", type=_FILE, help="Events that should not alert, such as your customers, to add to the test.")
+@click.option("--clean", type=FILE, help="Events that should not alert, such as your customers, to add to the test.")
 @click.option("--per-kind", type=click.IntRange(1), default=200, help="Cases of each kind in a self-made test.")
 @click.option("--sample", type=click.IntRange(1), help="Test only this many cases, drawn at random.")
 @click.option("--seed", type=int, default=0, help="Of the self-made test and the sample.")

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from wiresieve.cli.text_options import FILE, FOLDER, finder_model_option, model_out_option, text_column_option
+from wiresieve.cli.paths import FILE, FOLDER
+from wiresieve.cli.text_options import finder_model_option, model_out_option, text_column_option
 
 
 @click.group()

@@ -2,9 +2,8 @@ from pathlib import Path
 
 import click
 
+from wiresieve.cli.paths import FOLDER
 from wiresieve.cli.screening_options import index_option
-
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.group()
@@ -13,8 +12,8 @@ def command() -> None:
 
 
 @command.command()
-@click.option("--data", required=True, type=_FOLDER, help="The folder that holds names/ and narratives/.")
-@click.option("--cases", required=True, type=_FOLDER, help="The folder with cases.csv, whose names are not counted.")
+@click.option("--data", required=True, type=FOLDER, help="The folder that holds names/ and narratives/.")
+@click.option("--cases", required=True, type=FOLDER, help="The folder with cases.csv, whose names are not counted.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
 def rarity(data: Path, cases: Path, out: Path) -> None:
     """Count how rare each word is."""
@@ -25,7 +24,7 @@ def rarity(data: Path, cases: Path, out: Path) -> None:
 
 
 @command.command()
-@click.option("--data", required=True, type=_FOLDER, help="The folder that holds names/.")
+@click.option("--data", required=True, type=FOLDER, help="The folder that holds names/.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
 def words(data: Path, out: Path) -> None:
     """Choose the common words, which an index prepares ahead."""
@@ -36,8 +35,8 @@ def words(data: Path, out: Path) -> None:
 
 @command.command()
 @index_option
-@click.option("--data", required=True, type=_FOLDER, help="The folder that holds names/ and narratives/.")
-@click.option("--cases", required=True, type=_FOLDER, help="The folder with cases.csv and texts.csv.")
+@click.option("--data", required=True, type=FOLDER, help="The folder that holds names/ and narratives/.")
+@click.option("--cases", required=True, type=FOLDER, help="The folder with cases.csv and texts.csv.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
 @click.option("--folds", default=5, type=click.IntRange(2), help="Folds of the cross-validation, split by party.")
 @click.option("--seed", default=0)

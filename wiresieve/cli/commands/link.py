@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from wiresieve.cli.text_options import FILE, linker_model_option, required_kb_option
+from wiresieve.cli.paths import FILE
+from wiresieve.cli.text_options import linker_model_option, required_kb_option
 
 
 @click.command()

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from wiresieve.cli.text_options import FILE, FOLDER, linker_model_option, model_out_option, required_kb_option
+from wiresieve.cli.paths import FILE, FOLDER
+from wiresieve.cli.text_options import linker_model_option, model_out_option, required_kb_option
 
 
 @click.group()

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from wiresieve.cli.text_options import FILE, finder_model_option, text_column_option
+from wiresieve.cli.paths import FILE
+from wiresieve.cli.text_options import finder_model_option, text_column_option
 
 
 @click.command()

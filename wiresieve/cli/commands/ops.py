@@ -7,12 +7,11 @@ import click
 
 from wiresieve.cli.kafka_options import kafka_options, pairs
 from wiresieve.cli.monitoring_options import monitoring_options
+from wiresieve.cli.paths import FILE
 from wiresieve.cli.screening_options import policy_option, threshold_option
 
 if TYPE_CHECKING:
     from workers.stream.kafka import Kafka
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -34,8 +33,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     callback=pairs,
     help="An analyst who may use the dashboard. Repeatable; best given in the settings file or the environment.",
 )
-@click.option("--tls-certificate", type=_FILE, help="Serves the dashboard by HTTPS.")
-@click.option("--tls-key", type=_FILE, help="The certificate's key, if it is in another file.")
+@click.option("--tls-certificate", type=FILE, help="Serves the dashboard by HTTPS.")
+@click.option("--tls-key", type=FILE, help="The certificate's key, if it is in another file.")
 @click.option(
     "--hold-hours", type=click.FloatRange(0, 720), default=72, help="How long a held payment is watched for stripping."
 )

@@ -7,13 +7,12 @@ from typing import Literal
 
 import click
 
+from wiresieve.cli.paths import EXISTING
+
 Order = Literal["day-first", "month-first"] | None
 
-_existing = click.Path(exists=True, path_type=Path)
-_register = click.argument("register", type=_existing)
-_labels = click.option(
-    "--labels", type=_existing, help="A table of company_number and label, if the register has none."
-)
+_register = click.argument("register", type=EXISTING)
+_labels = click.option("--labels", type=EXISTING, help="A table of company_number and label, if the register has none.")
 _date_order = click.option(
     "--date-order",
     type=click.Choice(["day-first", "month-first"]),
@@ -59,7 +58,7 @@ def train(register: Path, labels: Path | None, date_order: Order, out: Path) -> 
 @command.command()
 @_register
 @_date_order
-@click.option("--shell-model", type=_existing, help="A model from 'shell train'.  [default: one from simulated data]")
+@click.option("--shell-model", type=EXISTING, help="A model from 'shell train'.  [default: one from simulated data]")
 def score(register: Path, date_order: Order, shell_model: Path | None) -> None:
     """Write a CSV of scores and their main reasons, one row a company."""
     from indexes.registry.shell.jobs import csv_by_company, load
@@ -74,7 +73,7 @@ def score(register: Path, date_order: Order, shell_model: Path | None) -> None:
 
 
 @command.command()
-@click.argument("register", type=_existing, required=False)
+@click.argument("register", type=EXISTING, required=False)
 @_labels
 @_date_order
 @click.option("--seeds", type=click.IntRange(1), default=5, help="How many splits, or simulated registers.")

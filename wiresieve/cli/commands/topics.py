@@ -26,7 +26,7 @@ def command() -> None:
 )
 def create(kafka: "Kafka", partitions: int, replicas: int | None, mend: bool) -> None:
     """Create the missing topics, each with its compaction and retention."""
-    from workers.ops import topic_settings
+    from workers.stream import topic_settings
     from workers.stream.topics import TOPICS
 
     created = kafka.create_topics(TOPICS, partitions, replicas or -1)

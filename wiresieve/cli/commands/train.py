@@ -3,9 +3,11 @@ from pathlib import Path
 
 import click
 
+from wiresieve.cli.paths import FOLDER
+
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=FOLDER)
 @click.option(
     "--out",
     required=True,

@@ -13,7 +13,8 @@ from workers.bench.bank_messages import WRITERS
 from workers.bench.bench import Bench, Figure
 from workers.demo.simulation import simulated_payments
 from workers.events.reader import EventReader
-from workers.screening.screen import Context, Engine
+from workers.screening.context import Context
+from workers.screening.screen import Engine
 
 _BATCH = 1000
 

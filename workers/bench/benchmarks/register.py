@@ -1,10 +1,8 @@
 """What a simulated company register costs to build, and what it adds to screening a party."""
 
 import csv
-import time
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 from workers.bench.bench import Bench, Figure
 from workers.bench.processes import run_command
@@ -20,14 +18,5 @@ def run(bench: Bench) -> Iterator[Figure]:
     with (register / "companies.csv").open(encoding="utf-8") as file:
         companies = [row["name"] for row in islice(csv.DictReader(file), count // 4 + 1)]
     for who, names in (("a person", list(islice(bench.names(), len(companies)))), ("a company of it", companies)):
-        yield Figure(f"{who}, without the register", _microseconds(bench, bench.index, names), "µs of CPU")
-        yield Figure(f"{who}, with the register", _microseconds(bench, index, names), "µs of CPU")
-
-
-def _microseconds(bench: Bench, index: Path, names: list[str]) -> float:
-    events = [{"id": "1", "parties": [{"name": name}]} for name in names]
-    screener = bench.screener(index)
-    screener.screen_many(events[:1])
-    started = time.process_time()
-    screener.screen_many(events)
-    return (time.process_time() - started) / len(events) * 1e6
+        yield Figure(f"{who}, without the register", bench.microseconds_a_name(bench.index, names), "µs of CPU")
+        yield Figure(f"{who}, with the register", bench.microseconds_a_name(index, names), "µs of CPU")

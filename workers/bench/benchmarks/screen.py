@@ -24,17 +24,12 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield Figure("command, against the scan", len(names) / usage.cpu_seconds / peer, "times as fast")
     yield Figure("command, peak memory", usage.peak_megabytes, "MB")
 
-    events = [{"id": str(number), "parties": [{"name": name}]} for number, name in enumerate(names)]
-    screener = bench.screener(bench.index)
-    screener.screen_many(events[:1])
-    started = time.process_time()
-    screener.screen_many(events)
-    rate = len(events) / (time.process_time() - started)
+    rate = 1e6 / bench.microseconds_a_name(bench.index, names)
     yield Figure("Python API, many at once", rate, "names a CPU second")
     yield Figure("Python API, against the scan", rate / peer, "times as fast")
 
-    screener, single = bench.screener(bench.index), events[:_SINGLE_CALLS]
+    screener, single = bench.screener(bench.index), names[:_SINGLE_CALLS]
     started = time.process_time()
-    for event in single:
-        screener.screen(event)
+    for name in single:
+        screener.screen_name(name)
     yield Figure("Python API, one a call", (time.process_time() - started) / len(single) * 1e6, "µs of CPU a name")

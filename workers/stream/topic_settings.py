@@ -1,9 +1,8 @@
-"""Compares existing topics with the settings that they should have, and mends them."""
+"""Topics' settings as the brokers have them, since a firm may make or change a topic itself, and their mending."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from confluent_kafka import KafkaException
 from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource, ResourceType  # type: ignore[attr-defined]
 
 from encoder.errors import InputError
@@ -21,22 +20,27 @@ class Difference(NamedTuple):
         return f"{self.topic} has {self.setting}={self.found}, not {self.wanted}"
 
 
+def settings_of(kafka: Kafka, names: Iterable[str]) -> dict[str, dict[str, str] | None]:
+    """By default name. A topic that does not exist is left out, and one that may not be described has None."""
+    existing, admin = kafka.reach().topics, kafka.admin()
+    asked = {name: ConfigResource("topic", kafka.topic(name)) for name in names if kafka.topic(name) in existing}
+    answers = admin.describe_configs(list(asked.values()), request_timeout=CONNECT_SECONDS) if asked else {}
+    return {
+        name: None if answers[own].exception() else {key: entry.value for key, entry in answers[own].result().items()}
+        for name, own in asked.items()
+    }
+
+
 def differences(kafka: Kafka, names: Iterable[str]) -> list[Difference]:
     """A setting that the brokers do not report counts as right."""
-    wanted = {ConfigResource(ResourceType.TOPIC, kafka.topic(name)): TOPICS[name].settings for name in names}
-    if not wanted:
-        return []
-    admin = kafka.admin()
     found = []
-    for topic, answer in admin.describe_configs(list(wanted), request_timeout=CONNECT_SECONDS).items():
-        try:
-            actual = answer.result()
-        except KafkaException as failure:
-            raise InputError(f"the settings of {topic.name} cannot be read: {failure.args[0].str()}") from None
+    for name, actual in settings_of(kafka, names).items():
+        if actual is None:
+            raise InputError(f"the settings of {kafka.topic(name)} cannot be read: check the right to describe them")
         found += [
-            Difference(topic.name, key, actual[key].value, value)
-            for key, value in wanted[topic].items()
-            if key in actual and actual[key].value != value
+            Difference(kafka.topic(name), key, actual[key], value)
+            for key, value in TOPICS[name].settings.items()
+            if actual.get(key, value) != value
         ]
     return found
 
