@@ -40,7 +40,7 @@ def test_a_word_without_a_vector_is_refused(indexes, embedder, word):
 def test_graph_recall_falls_when_the_graph_loses_neighbours(indexes, embedder, monkeypatch):
     index, words = indexes[0], ["lebedew", "mohamed", "industry"]
     assert graph_recall(words, index, embedder) > 0.9
-    half = index.nearest(embedder.embed(words), 6)
+    half = index.nearest(embedder.embed(words))[:, :6]
     monkeypatch.setattr(index, "nearest", lambda vectors: half[::-1])
     assert graph_recall(words, index, embedder) <= 0.5
 
