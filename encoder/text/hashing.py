@@ -44,7 +44,8 @@ class KeyTable(NamedTuple):
 
 
 def key_table(keys: Array, values: Array) -> KeyTable:
-    pairs = np.unique(keys.astype(np.uint64) << _HALF | values.astype(np.uint64))
+    # With counts NumPy sorts, which is many times faster on millions of pairs than its hash set.
+    pairs, _ = np.unique(keys.astype(np.uint64) << _HALF | values.astype(np.uint64), return_counts=True)
     keys = pairs >> _HALF
     buckets = len(pairs) + 1
     sizes = np.bincount((keys * np.uint64(buckets) >> _HALF).astype(np.int64), minlength=buckets)

@@ -38,14 +38,13 @@ NAME = np.dtype(
         ("entry", "i4"),
         ("alias", "i4"),
         ("weight", "f4"),  # the summed rarity of the words that are not optional
-        ("words", "i1"),
-        ("parts", "i1"),
+        ("words", "i2"),
+        ("parts", "i2"),
         ("given", "i1"),  # how many of a person's words come before the surname
         ("stated", "u1"),  # a Kind
         ("person", "?"),  # as stated, or else as guessed
         ("weak", "?"),
-    ],
-    align=True,
+    ]
 )
 
 NEEDED_BITS = 8
