@@ -1,4 +1,4 @@
-"""Simulated bank messages, from their bytes to their decisions, in batches as the worker takes them."""
+"""Simulated messages of each format, from their bytes to their decisions, in batches as the worker takes them."""
 
 import random
 import time
@@ -9,7 +9,7 @@ from itertools import islice
 from encoder.embedding.embedder import Embedder
 from indexes.matching.policy import Policy
 from indexes.snapshot.store import Store
-from workers.bench.bank_messages import WRITERS
+from workers.bench import bank_messages, json_messages
 from workers.bench.bench import Bench, Figure
 from workers.demo.simulation import simulated_payments
 from workers.events.reader import EventReader
@@ -21,8 +21,8 @@ _BATCH = 1000
 
 def run(bench: Bench) -> Iterator[Figure]:
     """No listed name is planted, so every alert is a false one."""
-    payments = list(islice(simulated_payments(bench.names(), (), bench.repeats, 0, seed=2), bench.scaled(10_000)))
-    for name, write in WRITERS.items():
+    payments = list(islice(simulated_payments(bench.names(), (), bench.repeats, 0, seed=2), bench.scaled(20_000)))
+    for name, write in (json_messages.WRITERS | bank_messages.WRITERS).items():
         embedder, rng = Embedder(), random.Random(0)
         context = Context(Store(bench.index).open(embedder), Policy(), datetime.now(UTC))
         engine, reader = Engine(embedder), EventReader()
