@@ -87,4 +87,5 @@ def _days(config: dict[str, str], *keys: str) -> str:
     times = [int(config[key]) for key in keys]
     if not all(0 <= time < _NEVER for time in times):
         return f"at no set time: set {keys[0]}"
-    return f"within {math.ceil(sum(times) / _DAY)} days"
+    days = math.ceil(sum(times) / _DAY)
+    return "within a day" if days <= 1 else f"within {days} days"

@@ -38,7 +38,7 @@ def create(kafka: "Kafka", partitions: int, replicas: int | None, mend: bool) ->
     for one in differing:
         click.echo(f"{one}: {'mended' if mend else 'left alone without --mend'}")
     if not created and not differing:
-        click.echo("every topic is already as it should be")
+        click.echo("every topic exists with the right settings; partitions and replicas were left as they are")
 
 
 @command.command()
