@@ -60,20 +60,21 @@ def resolve_people(records: pl.DataFrame, embedder: Embedder | None = None) -> p
 def _spellings(names: pl.Series) -> pl.DataFrame:
     """Each name's `spelling`, which is its words in order of the alphabet without titles, and its `rarity`."""
     titles = [word for word, role in roles().items() if role == Role.TITLE]
-    word = pl.element()
+    word, is_title = pl.col("word"), pl.col("word").is_in(titles)
     parts = [pl.DataFrame(schema={"spelling": pl.String, "rarity": pl.Float32})]
     for start in range(0, len(names), _BATCH):
-        texts = pl.Series("words", folded(names.slice(start, _BATCH).fill_null("").to_list()), pl.String)
-        every = texts.str.split(" ")
-        untitled = every.list.filter(~word.is_in(titles))
+        texts = pl.Series("word", folded(names.slice(start, _BATCH).fill_null("").to_list()), pl.String)
+        # One row a word: Polars takes many times longer to evaluate an expression inside lists.
+        words = texts.str.split(" ").to_frame().with_row_index("name").explode("word")
         # Lord and Khan are surnames too.
-        words = pl.select(pl.when(untitled.list.len() > 1).then(untitled).otherwise(every)).to_series().list.sort()
-        distinct = words.explode().drop_nulls().unique()
+        words = words.filter(~is_title | ((~is_title).sum().over("name") < 2))
+        distinct = words["word"].unique()
         rarities = word_rarities(spell(distinct.to_list())["key"])
-        rarity = words.list.eval(word.replace_strict(distinct, rarities)).list.sort().list.tail(2).list.sum()
-        parts.append(
-            pl.DataFrame({"spelling": words.list.join(" ").replace("", None), "rarity": rarity.cast(pl.Float32)})
-        )
+        words = words.with_columns(rarity=word.replace_strict(distinct, rarities))
+        by_name = words.group_by("name", maintain_order=True).agg("word", "rarity")
+        spelling = word.list.sort().list.join(" ").replace("", None)
+        rarity = pl.col("rarity").list.sort().list.tail(2).list.sum().cast(pl.Float32)
+        parts.append(by_name.select(spelling=spelling, rarity=rarity))
     return pl.concat(parts)
 
 
